@@ -1,0 +1,31 @@
+"""Which sense of a word is the usual one, and which senses a dictionary lacks."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from sensemill.errors import InputError, ResourceError, SensemillError
+    from sensemill.resources.store import Store
+
+__all__ = [
+    "InputError",
+    "ResourceError",
+    "SensemillError",
+    "Store",
+]
+
+# Names load on first use, so that `sensemill --help` does not wait for NumPy.
+_HOMES = {
+    "InputError": "errors",
+    "ResourceError": "errors",
+    "SensemillError": "errors",
+    "Store": "resources.store",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'sensemill' has no attribute {name!r}")
+    return getattr(import_module(f"sensemill.{_HOMES[name]}"), name)

@@ -1,0 +1,39 @@
+"""Errors whose message is one line that tells a user what to do."""
+
+from os import PathLike
+
+
+class SensemillError(Exception):
+    """A failure that the user can mend. Commands print it without a traceback."""
+
+
+class InputError(SensemillError):
+    """A file or an option cannot be used as given."""
+
+    def __init__(self, problem: str, file: str | PathLike[str] | None = None, line: int | None = None):
+        place = f"{file}, line {line}" if file and line else file
+        super().__init__(f"{place}: {problem}" if place else problem)
+
+
+class LimitError(InputError):
+    """The input is past one of the stated limits."""
+
+
+class ResourceError(SensemillError):
+    """A resource is missing, damaged or of the wrong kind."""
+
+
+class NotFoundError(SensemillError):
+    """No run, job or resource has that name."""
+
+
+class TransientError(SensemillError):
+    """Something else failed, and the same call may work later."""
+
+
+class Postponed(SensemillError):
+    """The work cannot go on before `until` (seconds since the epoch). Waiting costs a job no attempt."""
+
+    def __init__(self, reason: str, until: float):
+        super().__init__(reason)
+        self.until = until

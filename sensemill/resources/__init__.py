@@ -1,0 +1,1 @@
+"""Stored lexicons, vectors, models and corpora."""

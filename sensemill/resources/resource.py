@@ -1,0 +1,109 @@
+"""One compiled resource: a folder of immutable arrays and a manifest."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any, BinaryIO, TypeVar
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from sensemill.errors import ResourceError
+from sensemill.resources.arrays import Array, Index, Ragged, Strings
+from sensemill.resources.sources import file_digest
+
+MANIFEST = "manifest.json"
+Compound = TypeVar("Compound", Ragged, Strings, Index)
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of resource. `format` rises whenever its arrays change in layout or meaning."""
+
+    name: str
+    format: int
+
+
+class Builder:
+    """Writes the arrays of a new resource. What goes into `meta` must be JSON."""
+
+    def __init__(self, folder: Path):
+        self.folder = folder
+        self.meta: dict[str, Any] = {}
+        self._layouts: dict[str, dict[str, Any]] = {}
+
+    def put(self, name: str, value: Array | Ragged | Strings | Index) -> None:
+        if isinstance(value, np.ndarray):
+            with self.stream(name, value.dtype, value.shape[1:]) as file:
+                value.tofile(file)
+        else:
+            for field in fields(value):
+                self.put(f"{name}.{field.name}", getattr(value, field.name))
+
+    @contextmanager
+    def stream(self, name: str, dtype: DTypeLike, row_shape: tuple[int, ...] = ()) -> Iterator[BinaryIO]:
+        """Write an array's bytes piece by piece, so that it never has to fit in memory."""
+        path, item = self.folder / name, np.dtype(dtype)
+        with path.open("wb") as file:
+            yield file
+        rows = path.stat().st_size // max(1, item.itemsize * int(np.prod(row_shape)))
+        self._layouts[name] = {"dtype": item.str, "shape": [rows, *row_shape], "sha256": file_digest(path)}
+
+    def manifest(self, kind: Kind) -> dict[str, Any]:
+        return {"kind": kind.name, "format": kind.format, "meta": self.meta, "arrays": self._layouts}
+
+
+class Resource:
+    """A stored resource. `meta` holds at least `title`, and `language` and `licence` where known."""
+
+    def __init__(self, folder: Path):
+        self.folder, self.id = folder, folder.name
+        try:
+            manifest = json.loads((folder / MANIFEST).read_bytes())
+            self.kind = Kind(manifest["kind"], manifest["format"])
+            self.meta: dict[str, Any] = manifest["meta"]
+            self._layouts: dict[str, dict[str, Any]] = manifest["arrays"]
+        except (OSError, ValueError, KeyError, TypeError):
+            raise self._damaged(MANIFEST) from None
+
+    def __contains__(self, name: str) -> bool:
+        return any(stored == name or stored.startswith(f"{name}.") for stored in self._layouts)
+
+    @property
+    def files(self) -> list[Path]:
+        return [self.folder / name for name in [*self._layouts, MANIFEST]]
+
+    def array(self, name: str) -> Array:
+        layout = self._layouts[name]
+        if 0 in layout["shape"]:
+            return np.empty(layout["shape"], layout["dtype"])
+        # A plain view: slicing a memmap object costs several times as much.
+        return np.asarray(np.memmap(self.folder / name, layout["dtype"], "r", shape=tuple(layout["shape"])))
+
+    def load(self, name: str, compound: type[Compound]) -> Compound:
+        return compound(*(self.array(f"{name}.{field.name}") for field in fields(compound)))
+
+    def verify(self, *, thorough: bool = False) -> None:
+        """Check each array's size, and the checksum of any that changed since the last check."""
+        manifest = self.folder / MANIFEST
+        checked, rechecked = manifest.stat().st_mtime_ns, False
+        for name, layout in self._layouts.items():
+            path = self.folder / name
+            size = np.dtype(layout["dtype"]).itemsize * int(np.prod(layout["shape"]))
+            if path.parent != self.folder or not path.is_file() or path.stat().st_size != size:
+                raise self._damaged(name)
+            if thorough or path.stat().st_mtime_ns > checked:
+                if file_digest(path) != layout["sha256"]:
+                    raise self._damaged(name)
+                rechecked = True
+        if rechecked:
+            with suppress(OSError):  # a read-only store is merely checked again next time
+                manifest.touch()
+
+    def _damaged(self, part: str) -> ResourceError:
+        return ResourceError(
+            f"resource {self.id} is damaged ({part}); "
+            f"run `sensemill resources delete {self.id}`, and it is made again from its source"
+        )

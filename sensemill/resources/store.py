@@ -1,0 +1,232 @@
+"""The folder of compiled resources, each named by the hash of its source and options."""
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from sensemill import progress
+from sensemill.errors import InputError, NotFoundError, ResourceError
+from sensemill.files import replacing
+from sensemill.resources import catalogue
+from sensemill.resources.resource import MANIFEST, Builder, Kind, Resource
+from sensemill.resources.sources import digest_of, source_digest
+
+Ref = str | Path | Resource
+"""A catalogue name, a name that the user gave, a resource's id, or a path."""
+
+Compile = Callable[[Path, Builder, dict[str, Any]], None]
+"""Reads a source into a builder, given its options."""
+
+_ID = re.compile(r"[0-9a-f]{24}")
+_NAME = re.compile(r"\w[\w.+-]{0,99}")
+
+
+def default_home() -> Path:
+    if home := os.environ.get("SENSEMILL_HOME"):
+        return Path(home).expanduser()
+    from platformdirs import user_data_path
+
+    return user_data_path("sensemill", appauthor=False)
+
+
+class Store:
+    """Compiles each resource once. Any number of processes may share a store.
+
+    With `paths=False` a string is never taken for a path, as a server needs. `fetch(id, folder)` fills a
+    folder with a resource that is missing here, as a worker needs.
+    """
+
+    def __init__(
+        self,
+        home: str | Path | None = None,
+        *,
+        paths: bool = True,
+        fetch: Callable[[str, Path], None] | None = None,
+    ):
+        self.home = Path(home) if home else default_home()
+        self._paths, self._fetch = paths, fetch
+        self._folder, self._names = self.home / "resources", self.home / "names"
+
+    def __contains__(self, id: str) -> bool:
+        return bool(_ID.fullmatch(id)) and (self._folder / id).is_dir()
+
+    def ids(self) -> list[str]:
+        return sorted(path.name for path in self._folder.glob("*") if path.name in self)
+
+    def open(self, id: str) -> Resource:
+        if id not in self:
+            if not (self._fetch and _ID.fullmatch(id)):
+                raise NotFoundError(f"there is no resource {id!r}; `sensemill resources list` shows them all")
+            return self.receive(id, self._fetch)
+        resource = Resource(self._folder / id)
+        resource.verify()
+        return resource
+
+    def stored(self, ref: Ref) -> Resource | None:
+        """The resource, of any kind, if `ref` is one, its id or a name that the user gave it."""
+        if isinstance(ref, Resource):
+            return ref
+        if isinstance(ref, str) and (id := self._named(ref)):
+            return self.open(id)
+        return None
+
+    def resolve(self, kind: Kind, ref: Ref, compile: Compile, options: Mapping[str, Any] = {}) -> Resource:
+        """What `ref` names, downloaded and compiled if this is its first use."""
+        if resource := self.stored(ref):
+            return _checked(resource, kind)
+        assert not isinstance(ref, Resource)
+        entry = catalogue.find(ref) if isinstance(ref, str) else None
+        if entry is None:
+            path = self.path_of(ref, kind.name)
+            return self._compiled(
+                kind, self.digest(path), lambda: path, compile, options, {"title": path.name}
+            )
+        if entry.kind != kind.name:
+            raise ResourceError(f"{entry.name} is a {entry.kind} resource, not {kind.name}")
+
+        def source() -> Path:
+            from sensemill.resources.download import download
+
+            return download(entry, self.home / "downloads")
+
+        meta = {"title": entry.title, "licence": entry.licence, "language": entry.language}
+        digest = entry.sha256 or self.digest(source())
+        return self._compiled(kind, digest, source, compile, {**options, **entry.options}, meta)
+
+    def path_of(self, ref: str | Path, what: str) -> Path:
+        """`ref` as the path of a source that exists."""
+        path = Path(ref).expanduser()
+        if (self._paths or isinstance(ref, Path)) and os.path.exists(path):  # noqa: PTH110 (never raises)
+            return path
+        raise ResourceError(
+            f"cannot find the {what} {str(ref)[:200]!r}: it is no {'file and no ' if self._paths else ''}name "
+            "that `sensemill resources list` shows"
+        )
+
+    def digest(self, source: Path) -> str:
+        return source_digest(source, self.home / "digests")
+
+    def build(self, kind: Kind, recipe: object, write: Callable[[Builder], None]) -> Resource:
+        """The resource that `recipe` (any JSON) fully determines, written first if it is missing."""
+        id = _id_of(kind, recipe)
+        if id not in self:
+            with self._creating(id) as folder:
+                if folder:
+                    write(builder := Builder(folder))
+                    (folder / MANIFEST).write_text(json.dumps(builder.manifest(kind)))
+        return self.open(id)
+
+    def keep(self, kind: Kind, write: Callable[[Builder], None]) -> Resource:
+        """Store what no recipe determines, such as a model trained on threads, under its content's hash."""
+        self._folder.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=self._folder, prefix=".") as scratch:
+            write(builder := Builder(Path(scratch)))
+            manifest = builder.manifest(kind)
+            (builder.folder / MANIFEST).write_text(json.dumps(manifest))
+            id = _id_of(kind, manifest)
+            with self._creating(id) as folder:
+                for file in builder.folder.iterdir() if folder else ():
+                    file.rename(folder / file.name)  # type: ignore[operator]
+        return self.open(id)
+
+    def receive(self, id: str, fill: Callable[[str, Path], None]) -> Resource:
+        """Store a resource that was compiled elsewhere, if it arrives whole."""
+        if not _ID.fullmatch(id):
+            raise InputError(f"{id[:40]!r} is not a resource's id")
+        with self._creating(id) as folder:
+            if folder:
+                fill(id, folder)
+                Resource(folder).verify(thorough=True)
+        return self.open(id)
+
+    def names(self) -> dict[str, str]:
+        """The id behind each name that the user gave."""
+        return {path.name: path.read_text() for path in sorted(self._names.glob("[!.]*"))}
+
+    def check_name(self, name: str) -> None:
+        if not _NAME.fullmatch(name) or _ID.fullmatch(name):
+            raise InputError(f"{name[:100]!r} cannot be a name: use up to 100 letters, digits and . _ + -")
+        if catalogue.find(name):
+            raise InputError(f"{name!r} is a name in the catalogue; choose another")
+
+    def name(self, name: str, resource: Resource) -> None:
+        """Let `name` stand for the resource. One that had the name before stays, under its id."""
+        self.check_name(name)
+        self._names.mkdir(parents=True, exist_ok=True)
+        with replacing(self._names / name) as scratch:
+            scratch.write_text(resource.id)
+
+    def delete(self, name: str) -> None:
+        """Remove a resource, even a damaged one, with its names."""
+        id = self._named(name) or name
+        if id not in self:
+            raise NotFoundError(f"there is no stored resource {name!r}")
+        for other, target in self.names().items():
+            if target == id:
+                (self._names / other).unlink()
+        with TemporaryDirectory(dir=self._folder, prefix=".") as scratch:
+            (self._folder / id).rename(Path(scratch) / id)
+
+    def _named(self, name: str) -> str | None:
+        if _ID.fullmatch(name):
+            return name
+        if _NAME.fullmatch(name) and (self._names / name).is_file():
+            return (self._names / name).read_text()
+        return None
+
+    def _compiled(
+        self,
+        kind: Kind,
+        digest: str,
+        source: Callable[[], Path],
+        compile: Compile,
+        options: Mapping[str, Any],
+        meta: dict[str, str],
+    ) -> Resource:
+        def write(builder: Builder) -> None:
+            path = source()
+            builder.meta.update(meta)
+            with progress.step(f"Compiling {meta['title']}"):
+                compile(path, builder, dict(options))
+
+        return self.build(kind, [digest, dict(options)], write)
+
+    @contextmanager
+    def _creating(self, id: str) -> Iterator[Path | None]:
+        """Yield a folder that becomes the resource if the block finishes, or None if another process won."""
+        from filelock import FileLock
+
+        scratch = self._folder / ".partial" / id
+        scratch.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(scratch.with_suffix(".lock")):
+            if id in self:
+                yield None
+                return
+            shutil.rmtree(scratch, ignore_errors=True)  # what a killed process left
+            scratch.mkdir()
+            try:
+                yield scratch
+                scratch.rename(self._folder / id)
+            finally:
+                shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _id_of(kind: Kind, recipe: object) -> str:
+    return digest_of([kind.name, kind.format, recipe])[:24]
+
+
+def _checked(resource: Resource, kind: Kind) -> Resource:
+    title = resource.meta.get("title", resource.id)
+    if resource.kind.name != kind.name:
+        raise ResourceError(f"{title} is a {resource.kind.name} resource, not {kind.name}")
+    if resource.kind != kind:
+        raise ResourceError(
+            f"{title} has format {resource.kind.format} and this sensemill reads format {kind.format}; upgrade"
+        )
+    return resource

@@ -1,0 +1,39 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from sensemill.resources.store import Store
+
+ROOT = Path(__file__).parent.parent
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def home(tmp_path_factory):
+    """One home for the whole suite. Only downloads outlive it, so resources come from today's code."""
+    folder = tmp_path_factory.mktemp("home")
+    downloads = ROOT / ".cache" / "downloads"
+    downloads.mkdir(parents=True, exist_ok=True)
+    (folder / "downloads").symlink_to(downloads)
+    with pytest.MonkeyPatch.context() as patch:
+        for setting in ["DATABASE_URL", "BROKER_URL", "SERVER", "TOKEN", "BABELNET_KEY", "BABELNET_URL"]:
+            patch.delenv(f"SENSEMILL_{setting}", raising=False)
+        patch.setenv("SENSEMILL_HOME", str(folder))
+        yield folder
+
+
+@pytest.fixture(scope="session")
+def store(home):
+    return Store(home)
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The large real data beside the checkout."""
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the large data is not in ../shared/data")
+    return folder

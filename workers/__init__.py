@@ -1,0 +1,1 @@
+"""Does the jobs, in this process or as a Celery worker."""
