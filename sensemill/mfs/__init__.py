@@ -1,0 +1,1 @@
+"""Which sense of a word is the usual one."""
