@@ -1,0 +1,1 @@
+"""Adaptive Skip-gram: several vectors for each word, trained on a corpus."""
