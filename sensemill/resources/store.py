@@ -84,9 +84,7 @@ class Store:
         entry = catalogue.find(ref) if isinstance(ref, str) else None
         if entry is None:
             path = self.path_of(ref, kind.name)
-            return self._compiled(
-                kind, self.digest(path), lambda: path, compile, options, {"title": path.name}
-            )
+            return self._compiled(kind, self.digest(path), lambda: path, compile, options, {"title": path.name})
         if entry.kind != kind.name:
             raise ResourceError(f"{entry.name} is a {entry.kind} resource, not {kind.name}")
 
