@@ -1,0 +1,75 @@
+"""What a reader fills: a lexicon in plain Python objects, whatever format it came from."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from sensemill.lexicons.relations import Relation
+
+if TYPE_CHECKING:
+    from sensemill.lexicons.lexicon import Lexicon
+
+
+@dataclass(slots=True)
+class Synset:
+    """A meaning. `topic` is a broad class such as `noun.animal`, and `wordnet` its WordNet 3.0 id."""
+
+    gloss: str = ""
+    examples: list[str] = field(default_factory=list)
+    topic: str = ""
+    wordnet: str = ""
+
+
+@dataclass(slots=True)
+class Sense:
+    """One word's membership of a synset.
+
+    `written` is the spelling, where it differs from the lemma in letter case. `count` is how often the sense
+    was tagged, and `sources` how many sources list it. `place` is the word's place among the synset's
+    members, from 1, in formats that state one. `key` is a WordNet sense key.
+    """
+
+    written: str = ""
+    count: int = 0
+    sources: int = 1
+    place: int = 0
+    key: str = ""
+    lemgram: str = ""
+
+
+@dataclass
+class Draft:
+    """A lexicon being read. Lemmas are written with spaces, and `pos` as `tags.read_pos` gives it.
+
+    A word's senses keep the order in which they are added; `ordered` says whether that order means anything.
+    With `english`, the lexicon borrows all of that one's synsets and their relations, under the same ids.
+    """
+
+    language: str = ""
+    english: "Lexicon | None" = None
+    ordered: bool = True
+    meta: dict[str, str] = field(default_factory=dict)
+    synsets: dict[str, Synset] = field(default_factory=dict)
+    entries: dict[tuple[str, str], dict[str, Sense]] = field(default_factory=dict)
+    relations: list[tuple[str, str, Relation, str, str]] = field(default_factory=list)
+    forms: list[tuple[str, str, str]] = field(default_factory=list)
+
+    def synset(self, id: str) -> Synset:
+        """The synset with this id, added if it is new."""
+        if id not in self.synsets:
+            self.synsets[id] = Synset()
+        return self.synsets[id]
+
+    def sense(self, lemma: str, pos: str, synset: str) -> Sense:
+        """The word's sense in this synset, added if it is new."""
+        senses = self.entries.setdefault((lemma, pos), {})
+        if synset not in senses:
+            self.synset(synset)
+            senses[synset] = Sense()
+        return senses[synset]
+
+    def relate(self, source: str, target: str, kind: Relation, words: tuple[str, str] = ("", "")) -> None:
+        """Relate two synsets, or just two `words` of them. The inverse follows; unknown ids are dropped."""
+        self.relations.append((source, target, kind, *words))
+
+    def inflect(self, form: str, lemma: str, pos: str) -> None:
+        self.forms.append((form, lemma, pos))

@@ -1,0 +1,174 @@
+"""Princeton's database files (data.noun, index.noun and so on), in a folder or an archive."""
+
+import hashlib
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+
+from sensemill.errors import InputError
+from sensemill.lexicons.draft import Draft, Sense
+from sensemill.lexicons.formats import Source
+from sensemill.lexicons.relations import Relation
+from sensemill.resources.archives import is_archive, members
+
+_CLASSES = {"noun": "n", "verb": "v", "adj": "a", "adv": "r"}
+_KEY_TYPES = {"n": 1, "v": 2, "a": 3, "r": 4, "s": 5}
+_FILES = re.compile(r"(data|index)\.(noun|verb|adj|adv)|(noun|verb|adj|adv)\.exc|index\.sense|cntlist\.rev")
+_MARKER = re.compile(r"\((a|p|ip)\)$")
+_EXAMPLES = re.compile(r'(?:^|[;:,]\s*)(?:e\.g\.,? )?(?=")')
+# Other builds of "3.0", Debian's among them, shift offsets, so only these ids may join other wordnets.
+_CANONICAL_IDS = "8d62785575cb94e0f5823485bc7ad00d6e3d0b79c990f334337aa86eef86ed36"
+# Inverse pointers such as ~ are left out, because the draft adds them.
+_POINTERS = {
+    "@": Relation.HYPERNYM,
+    "@i": Relation.INSTANCE_OF,
+    "#m": Relation.HOLONYM,
+    "#s": Relation.HOLONYM,
+    "#p": Relation.HOLONYM,
+    ";c": Relation.DOMAIN,
+    ";u": Relation.USAGE,
+    ";r": Relation.REGION,
+    "\\": Relation.PERTAINYM,
+    "<": Relation.PERTAINYM,
+    "!": Relation.ANTONYM,
+    "&": Relation.SIMILAR,
+    "+": Relation.DERIVATION,
+    "$": Relation.VERB_GROUP,
+    "^": Relation.RELATED,
+    "=": Relation.RELATED,
+    "*": Relation.RELATED,
+    ">": Relation.RELATED,
+}
+_TOPICS = """adj.all adj.pert adv.all noun.Tops noun.act noun.animal noun.artifact noun.attribute noun.body
+noun.cognition noun.communication noun.event noun.feeling noun.food noun.group noun.location noun.motive
+noun.object noun.person noun.phenomenon noun.plant noun.possession noun.process noun.quantity noun.relation
+noun.shape noun.state noun.substance noun.time verb.body verb.change verb.cognition verb.communication
+verb.competition verb.consumption verb.contact verb.creation verb.emotion verb.motion verb.perception
+verb.possession verb.social verb.stative verb.weather adj.ppl"""
+
+
+def matches(source: Source) -> bool:
+    return source.path.is_dir() or is_archive(source.head)
+
+
+def read(source: Source) -> Draft:
+    return _Database(source.path, source.options.get("folder", "")).read()
+
+
+def _lemma(word: str) -> str:
+    return _MARKER.sub("", word).replace("_", " ")
+
+
+def _id(offset: str, pos: str) -> str:
+    return f"{offset}-{'a' if pos == 's' else pos}"
+
+
+class _Database:
+    def __init__(self, path: Path, folder: str):
+        self.path, self.draft = path, Draft("en")
+        found = members(
+            path, lambda name: folder in name and bool(_FILES.fullmatch(PurePosixPath(name).name))
+        )
+        # Of several databases in one archive, 3.0 is the one that others join to.
+        homes = sorted(PurePosixPath(name).parent for name in found if name.endswith("data.noun"))
+        if not homes:
+            raise InputError("it holds no WordNet database (data.noun is missing)", path)
+        home = next((home for home in homes if "3.0" in home.name), homes[0])
+        self.files = {
+            PurePosixPath(name).name: data
+            for name, data in found.items()
+            if PurePosixPath(name).parent == home
+        }
+        self.members: dict[str, list[str]] = {}
+        self.key_tails: dict[str, list[str]] = {}
+        self.heads: dict[str, str] = {}
+        self.pointers: list[tuple[str, str, Relation, str]] = []
+
+    def read(self) -> Draft:
+        topics = _TOPICS.split()
+        for name in _CLASSES:
+            with self._lines(f"data.{name}") as lines:
+                for line in lines:
+                    self._add_synset(line, topics)
+        counts = self._counts()
+        for name, pos in _CLASSES.items():
+            with self._lines(f"index.{name}") as lines:
+                for line in lines:
+                    self._add_entry(line.split(), pos, counts)
+            with self._lines(f"{name}.exc", required=False) as lines:
+                for form, *lemmas in map(str.split, lines):
+                    for lemma in lemmas:
+                        self.draft.inflect(form, lemma, pos)
+        self._add_relations()
+        if hashlib.sha256(" ".join(sorted(self.members)).encode()).hexdigest() == _CANONICAL_IDS:
+            for id, synset in self.draft.synsets.items():
+                synset.wordnet = id
+        return self.draft
+
+    @contextmanager
+    def _lines(self, name: str, *, required: bool = True) -> Iterator[Iterator[str]]:
+        """A file's lines below its licence. A line that the block cannot parse becomes an error."""
+        if required and name not in self.files:
+            raise InputError(f"the WordNet database lacks {name}", self.path)
+        number = 0
+
+        def lines() -> Iterator[str]:
+            nonlocal number
+            for line in self.files.get(name, b"").decode("utf-8-sig", "replace").split("\n"):
+                number += 1
+                if line.strip() and not line.startswith(" "):
+                    yield line
+
+        try:
+            yield lines()
+        except (ValueError, LookupError):
+            raise InputError("the line is damaged or cut off", self.path / name, number) from None
+
+    def _add_synset(self, line: str, topics: list[str]) -> None:
+        head, text = line.split("|", 1)
+        offset, topic, kind, size, *fields = head.split()
+        id, end = _id(offset, kind), 2 * int(size, 16)
+        synset = self.draft.synset(id)
+        gloss, *rest = _EXAMPLES.split(text.strip(), 1)
+        synset.gloss, synset.topic = gloss.strip("; "), topics[int(topic)] if int(topic) < len(topics) else ""
+        synset.examples = [example for example in "".join(rest).split('"')[1::2] if example]
+        self.members[id] = [_lemma(word) for word in fields[:end:2]]
+        self.key_tails[id] = [f"{_KEY_TYPES[kind]}:{topic}:{int(n, 16):02}" for n in fields[1:end:2]]
+        for start in range(end + 1, end + 1 + 4 * int(fields[end]), 4):
+            symbol, target, target_pos, words = fields[start : start + 4]
+            if symbol in _POINTERS:
+                self.pointers.append((id, _id(target, target_pos), _POINTERS[symbol], words))
+            if symbol == "&" and kind == "s":
+                self.heads[id] = _id(target, target_pos)
+
+    def _counts(self) -> dict[str, int]:
+        name = "index.sense" if "index.sense" in self.files else "cntlist.rev"
+        with self._lines(name, required=False) as lines:
+            return {re.sub(r"\(\w+\)", "", row[0]): int(row[-1]) for row in map(str.split, lines)}
+
+    def _add_entry(self, fields: list[str], pos: str, counts: dict[str, int]) -> None:
+        """The index ignores letter case, so *turkey* and *Turkey* are one entry."""
+        lemma, senses = _lemma(fields[0]), {}
+        for offset in fields[-int(fields[2]) :]:
+            id = _id(offset, pos)
+            place = [member.lower() for member in self.members[id]].index(lemma)
+            head = self.heads.get(id)
+            tail = f"{self.members[head][0].lower()}:{self.key_tails[head][0][-2:]}" if head else ":"
+            key = f"{lemma}%{self.key_tails[id][place]}:{tail}".replace(" ", "_")
+            senses[id] = Sense(self.members[id][place], counts.get(key, 0), place=place + 1, key=key)
+        spellings = {sense.written for sense in senses.values()}
+        self.draft.entries[spellings.pop() if len(spellings) == 1 else lemma, pos] = senses
+
+    def _add_relations(self) -> None:
+        for source, target, kind, words in self.pointers:
+            try:
+                pair = ("", "")
+                if words != "0000":
+                    pair = (
+                        self.members[source][int(words[:2], 16) - 1],
+                        self.members[target][int(words[2:], 16) - 1],
+                    )
+            except (ValueError, LookupError):
+                raise InputError(f"synset {source} points to a word that {target} lacks", self.path) from None
+            self.draft.relate(source, target, kind, pair)

@@ -1,0 +1,53 @@
+"""Opens a lexicon by name, id or path, compiling it on first use."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from sensemill.errors import InputError, ResourceError
+from sensemill.lexicons.lexicon import LEXICON, Lexicon
+from sensemill.resources import catalogue
+from sensemill.resources.resource import Builder, Resource
+from sensemill.resources.store import Ref, Store
+from sensemill.tags import read_language
+
+
+def load_lexicon(
+    ref: Ref | Sequence[Ref] | None = None, *, language: str = "", store: Store | None = None
+) -> Lexicon:
+    """The lexicon that `ref` names, several merged into one, or else the language's default."""
+    store, language = store or Store(), read_language(language)
+    ref = ref or catalogue.default("lexicon", language or "en")
+    refs = [ref] if isinstance(ref, str | Path | Resource) else ref
+    resources = {resource.id: resource for resource in (_resolve(one, language, store) for one in refs)}
+    lexicons = [Lexicon(resource, resource.meta) for resource in resources.values()]
+    for lexicon in lexicons:
+        if language not in ("", lexicon.language):
+            raise ResourceError(f"{lexicon.meta['title']} is a lexicon of {lexicon.language}, not {language}")
+    if len(lexicons) == 1:
+        return lexicons[0]
+
+    def merge(builder: Builder) -> None:
+        from sensemill.lexicons import compiling, merging
+
+        compiling.write(merging.merged(lexicons), builder)
+
+    resource = store.build(LEXICON, ["merged", *resources], merge)
+    return Lexicon(resource, resource.meta)
+
+
+def _resolve(ref: Ref, language: str, store: Store) -> Resource:
+    def compile(path: Path, builder: Builder, options: dict[str, Any]) -> None:
+        from sensemill.lexicons import compiling, formats
+
+        wanted = options["language"] or builder.meta.get("language", "")
+        source = formats.Source(path, wanted, options, lambda: load_lexicon("wordnet", store=store))
+        draft = formats.read(source)
+        if not draft.entries:
+            raise InputError("the lexicon lists no words", path)
+        draft.language = draft.language or wanted or "en"
+        compiling.write(draft, builder)
+
+    # A catalogue entry knows its language, so it is compiled once however it is asked for.
+    listed = isinstance(ref, str) and catalogue.find(ref)
+    return store.resolve(LEXICON, ref, compile, {"language": "" if listed else language})

@@ -1,0 +1,45 @@
+"""Binary word2vec: a header line, then each word, a space and its floats, with or without a newline."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sensemill.errors import InputError
+from sensemill.files import open_bytes
+from sensemill.resources.arrays import Array
+from sensemill.resources.resource import Builder
+from sensemill.vectors.formats import Source, write_words
+from sensemill.vectors.formats.text import header, trailing_numbers
+
+_CHUNK = 1 << 24
+
+
+def matches(source: Source) -> bool:
+    sizes = header(source.head)
+    first = source.head.partition(b"\n")[2].lstrip().partition(b"\n")[0]
+    return sizes is not None and sizes[1] > 1 and trailing_numbers(first) < 2
+
+
+def read(source: Source, builder: Builder) -> None:
+    count, dimension = header(source.head) or (0, 0)
+    write_words(source, builder, dimension, _blocks(source, count, dimension))
+
+
+def _blocks(source: Source, count: int, dimension: int) -> Iterator[tuple[list[str], Array]]:
+    size, left, data = 4 * dimension, count, b""
+    with open_bytes(source.path) as stream:
+        stream.readline()
+        while left:
+            chunk = stream.read(_CHUNK)
+            if not chunk or len(data) > _CHUNK:
+                problem = (
+                    f"the file is cut off or damaged: it promises {count:,} words and holds {count - left:,}"
+                )
+                raise InputError(problem, source.path)
+            data, start, words, rows = data + chunk, 0, [], []
+            while left and 0 <= (space := data.find(b" ", start)) < len(data) - size:
+                words.append(data[start:space].lstrip(b"\n").decode("utf-8", "replace"))
+                start, left = space + 1 + size, left - 1
+                rows.append(data[space + 1 : start])
+            data = data[start:]
+            yield words, np.frombuffer(b"".join(rows), "<f4").reshape(-1, dimension)

@@ -1,0 +1,86 @@
+"""Compiled word vectors."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sensemill.resources.arrays import Array, Index, Ragged, Strings
+from sensemill.resources.resource import Kind, Resource
+
+VECTORS = Kind("vectors", 1)
+
+
+def unit(rows: Array) -> Array:
+    """Rows scaled to length 1. A zero row stays zero."""
+    lengths = np.sqrt(np.einsum("...i,...i->...", rows, rows))[..., None]
+    return rows / np.where(lengths > 0, lengths, 1)
+
+
+def row_sums(table: Array, rows: Ragged) -> Array:
+    """For each row of numbers, the sum of those rows of the table, added in order."""
+    sums = np.zeros((len(rows), table.shape[1]), np.float32)
+    lengths = rows.lengths
+    # A pass for each place in a row is many times faster than `np.add.reduceat` along this axis.
+    active = np.flatnonzero(lengths)
+    for place in range(int(lengths.max(initial=0))):
+        active = active[lengths[active] > place]
+        sums[active] += table[rows.values[rows.starts[active] + place]]
+    return sums
+
+
+class Vectors:
+    """`matrix` has a row for each of `keys`, or for each token of a subword tokenizer."""
+
+    def __init__(self, resource: Resource):
+        self.resource = resource
+        self.language: str = resource.meta.get("language", "")
+        self.subwords = "tokenizer" in resource
+        self.matrix = resource.array("matrix")
+        self.dimension: int = self.matrix.shape[1]
+
+    @cached_property
+    def keys(self) -> Strings:
+        return self.resource.load("keys", Strings)
+
+    def embed(self, words: Sequence[str]) -> Array:
+        """A float32 row for each word or phrase, all zeros where there is no vector."""
+        rows = self._token_rows(words) if self.subwords else self._word_rows(words)
+        return row_sums(self.matrix, rows) / np.maximum(rows.lengths, 1, dtype=np.float32)[:, None]
+
+    def find(self, words: Sequence[str]) -> Array:
+        """Each word's row in a table of words, or -1. Failing its own spelling, other letter case serves."""
+        rows = self._index.find(words)
+        for respell in (str, str.lower, str.title):
+            missing = np.flatnonzero(rows < 0)
+            rows[missing] = self._index.find(respell(words[n]).replace(" ", "_") for n in missing.tolist())
+        return rows
+
+    def _word_rows(self, words: Sequence[str]) -> Ragged:
+        """A phrase with no row of its own is the mean of its words, if all of them have one."""
+        rows = self.find(words)
+        whole = np.flatnonzero(rows >= 0)
+        phrases = {n: words[n].replace("-", " ").split() for n in np.flatnonzero(rows < 0).tolist()}
+        owners = np.array([n for n, parts in phrases.items() for _ in parts], np.int64)
+        parts = self.find([part for parts in phrases.values() for part in parts])
+        complete = ~np.isin(owners, owners[parts < 0])
+        owners, rows = (
+            np.concatenate([whole, owners[complete]]),
+            np.concatenate([rows[whole], parts[complete]]),
+        )
+        return Ragged.grouped(owners, rows, len(words))
+
+    def _token_rows(self, words: Sequence[str]) -> Ragged:
+        encoded = self._tokenizer.encode_batch(list(words), add_special_tokens=False, padding=None)
+        return Ragged.of([encoding.ids for encoding in encoded])
+
+    @cached_property
+    def _index(self) -> Index:
+        return self.resource.load("index", Index)
+
+    @cached_property
+    def _tokenizer(self) -> Any:
+        from tokenizers import Tokenizer
+
+        return Tokenizer.from_str(self.resource.array("tokenizer").tobytes().decode()).compile()
