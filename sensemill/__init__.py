@@ -7,21 +7,27 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from sensemill.errors import InputError, ResourceError, SensemillError
+    from sensemill.mfs.api import usual_senses
+    from sensemill.mfs.options import Answer
     from sensemill.resources.store import Store
 
 __all__ = [
+    "Answer",
     "InputError",
     "ResourceError",
     "SensemillError",
     "Store",
+    "usual_senses",
 ]
 
 # Names load on first use, so that `sensemill --help` does not wait for NumPy.
 _HOMES = {
+    "Answer": "mfs.options",
     "InputError": "errors",
     "ResourceError": "errors",
     "SensemillError": "errors",
     "Store": "resources.store",
+    "usual_senses": "mfs.api",
 }
 
 
