@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from sensemill.adagram import load_model, train
     from sensemill.errors import InputError, ResourceError, SensemillError
     from sensemill.mfs.api import usual_senses
     from sensemill.mfs.options import Answer
     from sensemill.resources.store import Store
+    from sensemill.text import load_corpus
 
 __all__ = [
     "Answer",
@@ -17,11 +19,17 @@ __all__ = [
     "ResourceError",
     "SensemillError",
     "Store",
+    "load_corpus",
+    "load_model",
+    "train",
     "usual_senses",
 ]
 
 # Names load on first use, so that `sensemill --help` does not wait for NumPy.
 _HOMES = {
+    "load_corpus": "text",
+    "load_model": "adagram",
+    "train": "adagram",
     "Answer": "mfs.options",
     "InputError": "errors",
     "ResourceError": "errors",

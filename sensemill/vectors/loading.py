@@ -13,9 +13,12 @@ from sensemill.vectors.vectors import VECTORS, Vectors
 
 def load_vectors(ref: Ref | None = None, *, language: str = "", store: Store | None = None) -> Vectors:
     """The vectors that `ref` names, or else the language's default."""
+    from sensemill.adagram.loading import as_vectors  # not at the top: models are built on this package
+
     language = read_language(language)
     ref = ref or catalogue.default("vectors", language or "en")
-    vectors = Vectors((store or Store()).resolve(VECTORS, ref, _compile))
+    store = store or Store()
+    vectors = Vectors(as_vectors(ref, language, store) or store.resolve(VECTORS, ref, _compile))
     if language and vectors.language not in ("", language):
         title = vectors.resource.meta["title"]
         raise ResourceError(f"{title} holds vectors for {vectors.language}, not {language}")

@@ -1,0 +1,47 @@
+"""A model as plain vectors: its prototypes as word2vec text, or one stored vector for each word."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+from sensemill.errors import InputError
+from sensemill.files import replacing
+from sensemill.resources.arrays import Index, Strings
+from sensemill.resources.resource import Builder
+
+if TYPE_CHECKING:
+    from sensemill.adagram.model import Model
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[BinaryIO]:
+    """A file that appears only when whole, compressed if its name ends in .gz, .bz2, .xz or .zst."""
+    from xopen import xopen
+
+    try:
+        with replacing(path) as scratch, xopen(scratch, "wb", threads=0) as file:
+            yield file
+    except OSError as error:
+        raise InputError(f"cannot be written ({str(error.strerror).lower()})", path) from None
+
+
+def keys_of(model: "Model") -> list[str]:
+    """The words as other programs need them, with underscores for spaces."""
+    return [word.replace(" ", "_") for word in model.words]
+
+
+def write_word2vec(model: "Model", file: BinaryIO) -> None:
+    keys, line = keys_of(model), "%s#%d" + " %.6g" * model.dim + "\n"
+    file.write(f"{len(model.vectors)} {model.dim}\n".encode())
+    for owner, slot, vector in zip(model.owners.tolist(), model.slots.tolist(), model.vectors, strict=True):
+        file.write((line % (keys[owner], slot + 1, *vector.tolist())).encode())
+
+
+def write_vectors(model: "Model", builder: Builder) -> None:
+    """The arrays of a vectors resource. Skip-gram vectors all lean one way, so their mean is taken off."""
+    keys = keys_of(model)
+    builder.meta.update(title=model.resource.meta["title"], language=model.language)
+    builder.put("matrix", model.word_vectors - model.word_vectors.mean(axis=0))
+    builder.put("keys", Strings.of(keys))
+    builder.put("index", Index.of(keys))

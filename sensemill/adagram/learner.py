@@ -1,0 +1,73 @@
+"""A model's weights while it trains, and each thread's hold on them."""
+
+import threading
+
+import numpy as np
+
+from sensemill.adagram.kernel import Beliefs, Setting, Weights, train_block
+from sensemill.adagram.layout import aligned_zeros, padded, size_of
+from sensemill.adagram.likelihood import Visits
+from sensemill.adagram.presets import Plan
+from sensemill.adagram.stream import Block
+from sensemill.adagram.tree import huffman_paths
+from sensemill.resources.arrays import Array
+
+FIRST_RATE = 0.025
+LOWEST_RATE = FIRST_RATE * 1e-4
+# Nearly every token writes to the top of the tree, and cores that share those rows wait for each other.
+# So each thread has a copy of them, and after each block the shared rows take the mean of the changes.
+PRIVATE_NODES = 1024
+
+
+class Learner:
+    def __init__(self, frequencies: Array, plan: Plan):
+        words, width = len(frequencies), padded(plan.dim)
+        self._plan, self._lock = plan, threading.Lock()
+        self._private = min(PRIVATE_NODES, words) if plan.threads > 1 else 0
+        self.paths = huffman_paths(frequencies)
+        self.setting = Setting(
+            frequencies.astype(np.float32),
+            self.paths.starts,
+            self.paths.values,
+            float(plan.alpha),
+            float(plan.d),
+            float(plan.sense_threshold),
+            words - self._private,
+        )
+        self.weights = Weights(
+            aligned_zeros(words, plan.prototypes, width),
+            aligned_zeros(words + plan.threads * self._private, width),
+            aligned_zeros(words, plan.prototypes),
+        )
+        self.vectors, self.nodes, self.counts = (
+            self.weights.vectors,
+            self.weights.nodes[:words],
+            self.weights.counts,
+        )
+        self._rooms = [
+            (Visits.room(self.paths, 2 * plan.window, plan.prototypes), Beliefs.room(plan.prototypes))
+            for _ in range(plan.threads)
+        ]
+
+    def start(self) -> None:
+        plan, random = self._plan, np.random.default_rng(self._plan.seed)
+        for array in (self.vectors, self.nodes):
+            random.random(out=array, dtype=np.float32)
+            array -= 0.5
+            array /= plan.dim
+            array[..., plan.dim :] = 0
+        self.counts[:] = 0
+        self.counts[:, 0] = plan.init_count if plan.init_count > 0 else self.setting.frequencies
+
+    def learn(self, block: Block, begun: float, ended: float, thread: int) -> None:
+        """Train on a block that takes the training from one share of its length to another."""
+        rates = (max(FIRST_RATE * (1 - share), LOWEST_RATE) for share in (begun, ended))
+        first, shift = self.setting.first_private, (thread + 1) * self._private
+        shared, own = self.nodes[first:], self.weights.nodes[first + shift :][: self._private]
+        with self._lock:
+            before = own[:] = shared.copy()
+        train_block(
+            *block, *rates, self.weights, self.setting, shift, *self._rooms[thread], size_of(self.nodes)
+        )
+        with self._lock:
+            shared += (own - before) / self._plan.threads

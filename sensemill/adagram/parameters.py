@@ -1,0 +1,67 @@
+"""What a training or a model file yields, and how it is stored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sensemill.adagram.layout import padded
+from sensemill.resources.arrays import Array, Ragged
+from sensemill.resources.resource import Builder, Kind
+from sensemill.text.preparation import Preparation
+from sensemill.text.vocabulary import write_vocabulary
+
+MODEL = Kind("model", 1)
+LOWEST_PRIOR = 1e-3
+
+
+def expected_priors(counts: Array, alpha: float, discount: float) -> Array:
+    """E[π] for each row of soft counts, by stick-breaking."""
+    counts = counts.astype(np.float64)
+    later = counts[:, ::-1].cumsum(axis=1)[:, ::-1] - counts
+    a = 1 + counts - discount
+    broken = a / (a + alpha + np.arange(1, counts.shape[1] + 1) * discount + later)
+    broken[:, -1] = 1
+    broken[:, 1:] *= np.cumprod(1 - broken[:, :-1], axis=1)
+    return broken
+
+
+def real_prototypes(counts: Array, alpha: float, discount: float) -> Array:
+    """Which prototypes have learned something. The prior alone would give every rare word a phantom."""
+    real = (counts >= 1) & (expected_priors(counts, alpha, discount) >= LOWEST_PRIOR)
+    real[np.arange(len(counts)), counts.argmax(axis=1)] = True
+    return real
+
+
+@dataclass(frozen=True)
+class Parameters:
+    words: Sequence[str]
+    frequencies: Array
+    paths: Ragged
+    nodes: Array
+    counts: Array  # word, slot
+    real: Array  # word, slot
+    vectors: Array  # a row for each real prototype, word by word
+    alpha: float
+    discount: float
+
+    def write(self, builder: Builder, preparation: Preparation) -> None:
+        write_vocabulary(builder, preparation, self.words, self.frequencies)
+        dim = self.vectors.shape[1]
+        priors = expected_priors(self.counts, self.alpha, self.discount) * self.real
+        builder.put("paths", self.paths)
+        builder.put("counts", self.counts)
+        builder.put("priors", priors / priors.sum(axis=1, keepdims=True))
+        builder.put(
+            "rows", np.where(self.real, self.real.cumsum().reshape(priors.shape) - 1, -1).astype(np.int32)
+        )
+        for name, rows in [("nodes", self.nodes), ("vectors", self.vectors)]:
+            builder.put(name, np.pad(rows, [(0, 0), (0, padded(dim) - dim)]))
+        builder.meta.update(
+            dim=dim,
+            alpha=self.alpha,
+            d=self.discount,
+            words=len(self.words),
+            prototypes=len(self.vectors),
+            split_words=int((self.real.sum(axis=1) > 1).sum()),
+        )

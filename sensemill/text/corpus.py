@@ -1,0 +1,97 @@
+"""A corpus, encoded once. A position is the number of a prepared word in it."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from sensemill.resources.arrays import Array, Ragged, Strings
+from sensemill.resources.resource import Kind, Resource
+from sensemill.tables.records import Use
+from sensemill.text.index import UseIndex
+from sensemill.text.vocabulary import Vocabulary, around
+
+CORPUS = Kind("corpus", 1)
+
+_REACH = 300  # the most characters that a sentence shows on each side of its word
+_STOP = re.compile(r"""(?:[!?…]|(?<!\b\w)(?<!\b[A-Z][a-z])(?<!Mrs)\.)["'”’»)]*\s+(?=[-–—"'“”«»(\s]*(\w))""")
+
+
+class Corpus(Vocabulary):
+    """Prepared words in order, with the text that they came from.
+
+    `frequencies` counts each word among the `tokens`, where a split compound stands as its parts. `uses`
+    counts it as a whole word, so there the compound has its own count and its parts have none of it.
+    """
+
+    def __init__(self, resource: Resource):
+        super().__init__(resource)
+        self.tokens = resource.array("tokens")
+        self.uses = resource.array("uses")
+        self.passages = resource.load("passages", Strings)  # lines, the long ones cut up
+        self.passage_starts = resource.array("passage_positions")
+        self.offsets = resource.array("offsets")  # of each token in its passage
+        self.index = UseIndex(resource)
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def sample(self, ids: Array, limit: int) -> Ragged:
+        """The positions of up to `limit` uses of each word, spread evenly over the corpus. -1 gets none."""
+        ids = np.asarray(ids, np.int64)
+        return self.index.sample(ids, np.where(ids >= 0, self.uses[ids].clip(max=limit), 0))
+
+    def contexts(self, positions: Array, width: int) -> Array:
+        """The ids of `width` words before each position and `width` after it; -1 outside its passage."""
+        positions = np.asarray(positions, np.int64)
+        passages = self.passage_of(positions)
+        begins, ends = self.passage_starts[passages], self.passage_starts[passages + 1]
+        return around(self.tokens, positions, positions, begins, ends, width)
+
+    def passage_of(self, positions: Array) -> Array:
+        return np.searchsorted(self.passage_starts, positions, "right") - 1
+
+    def sentences(self, positions: Array) -> list[Use]:
+        """The sentence around each position as it was written, with the word's offsets in it."""
+        positions = np.asarray(positions, np.int64)
+        words, passages = self.words.take(self.tokens[positions]), self.passage_of(positions).tolist()
+        uses = []
+        for word, passage, (start, end) in zip(words, passages, self.offsets[positions].tolist(), strict=True):
+            text = self.passages[passage]
+            left, right = _sentence_bounds(text, start, end)
+            uses.append(Use(word, text[left:right].rstrip(), "", self.language, start - left, end - left))
+        return uses
+
+    def parts(self, compound: str) -> tuple[str, ...]:
+        """The words that stand for a compound among the tokens; nothing if it was not split."""
+        for position in self.sample(self.find([compound]), 1).values.tolist():
+            stop = self.passage_starts[self.passage_of(position) + 1]
+            count = np.count_nonzero(self.offsets[position:stop, 0] == self.offsets[position, 0])
+            if count > 1:
+                return tuple(self.words.take(self.tokens[position : position + count]))
+        return ()
+
+    def read(self, starts: Iterable[int], length: int) -> Array:
+        """Runs of tokens, joined. Unlike a mapping of the file, this leaves nothing in the process's memory."""
+        pieces = []
+        with (self.resource.folder / "tokens").open("rb", buffering=0) as file:
+            for start in starts:
+                file.seek(start * self.tokens.itemsize)
+                pieces.append(file.read(length * self.tokens.itemsize))
+        return np.frombuffer(b"".join(pieces), self.tokens.dtype)
+
+
+def _sentence_bounds(text: str, start: int, end: int) -> tuple[int, int]:
+    left, right = max(0, start - _REACH), min(len(text), end + _REACH)
+    if left:
+        left = text.find(" ", left, start) + 1 or left
+    if right < len(text):
+        right = max(end, text.rfind(" ", end, right))
+    for stop in _STOP.finditer(text, left, right):
+        if stop[1].islower():
+            continue
+        if stop.end() <= start:
+            left = stop.end()
+        elif stop.end() > end:
+            return left, stop.end()
+    return left, right
