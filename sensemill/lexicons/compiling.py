@@ -44,7 +44,7 @@ def _compiled(draft: Draft, forms: Mapping[str, str]) -> tuple[dict[str, Part], 
     senses = [sense for entry in entries for sense in draft.entries[entry].values()]
     written = [sense.written or entry[0] for entry in entries for sense in draft.entries[entry].values()]
     gloss_words = [words_in(synset.gloss) for synset in synsets]
-    example_words = [words_in(" ".join(synset.examples)) for synset in synsets]
+    example_words = [words_in(" ".join(synset.examples + synset.cues)) for synset in synsets]
     terms = sorted({*written, *(lemma for lemma, _ in entries), *chain(*gloss_words, *example_words)})
     term_numbers = {term: number for number, term in enumerate(terms)}
 

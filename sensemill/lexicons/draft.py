@@ -11,12 +11,16 @@ if TYPE_CHECKING:
 
 @dataclass(slots=True)
 class Synset:
-    """A meaning. `topic` is a broad class such as `noun.animal`, and `wordnet` its WordNet 3.0 id."""
+    """A meaning. `topic` is a broad class such as `noun.animal`, and `wordnet` its WordNet 3.0 id.
+
+    `cues` are related words that are no synset's. They are never shown, and count as words of the examples.
+    """
 
     gloss: str = ""
     examples: list[str] = field(default_factory=list)
     topic: str = ""
     wordnet: str = ""
+    cues: list[str] = field(default_factory=list)
 
 
 @dataclass(slots=True)

@@ -35,9 +35,7 @@ def _add_synsets(draft: Draft, lexicon: Lexicon, ids: list[str], terms: list[str
     relations, words = lexicon.relations, lexicon.relation_terms
     borrowed = len(lexicon.english.ids) if lexicon.english else 0
     own = (relations.owners >= borrowed) | (relations.values >= borrowed) | (words >= 0)
-    rows = (
-        part[own].tolist() for part in (relations.owners, relations.values, lexicon.relation_kinds, words)
-    )
+    rows = (part[own].tolist() for part in (relations.owners, relations.values, lexicon.relation_kinds, words))
     for source, target, kind, word in zip(*rows, strict=True):
         draft.relate(ids[source], ids[target], Relation(kind), (terms[word], ""))
 

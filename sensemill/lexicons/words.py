@@ -6,21 +6,29 @@ from collections.abc import Mapping
 from functools import cache
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+# Stress on a Cyrillic vowel; soft hyphens, zero-width spaces and byte-order marks.
+_MARKS = re.compile("(?i)(?:(?<=[аеиоуыэюяіє])|(?<=[еі]\u0308))[\u0300\u0301]|[\u00ad\u200b\ufeff]")
 _COMMONEST = 100
 
 
 def plain(word: str) -> str:
-    """The spelling that counts as exact: one Unicode form, with single spaces for underscores."""
-    return " ".join(unicodedata.normalize("NFC", word).replace("_", " ").split())
+    """The spelling that counts as exact: one Unicode form, no stress marks, and spaces for underscores."""
+    if not word.isascii():
+        word = _unmarked(word).replace("’", "'")
+    return " ".join(word.replace("_", " ").split())
 
 
 def folded(word: str) -> str:
-    """A plain spelling without its letter case."""
-    return word.lower()
+    """A plain spelling without its letter case, and with е for ё, which Russians seldom type."""
+    return word.lower().replace("ё", "е")
 
 
 def words_in(text: str) -> list[str]:
-    return _WORD.findall(unicodedata.normalize("NFC", text).lower())
+    return _WORD.findall((text if text.isascii() else _unmarked(text)).lower())
+
+
+def _unmarked(text: str) -> str:
+    return unicodedata.normalize("NFC", _MARKS.sub("", unicodedata.normalize("NFD", text)))
 
 
 @cache

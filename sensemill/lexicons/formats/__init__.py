@@ -1,6 +1,7 @@
 """Lexicon file formats. Each is a module with `matches(source)` and `read(source)`, named in `FORMATS`."""
 
-from collections.abc import Callable
+import io
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
@@ -8,13 +9,17 @@ from pathlib import Path
 from typing import Any
 
 from sensemill.errors import InputError
-from sensemill.files import open_bytes
+from sensemill.files import encoding_of, open_bytes
 from sensemill.lexicons.draft import Draft
 from sensemill.lexicons.lexicon import Lexicon
+from sensemill.tables.reading import read_bytes
 
 # Tried in this order.
 FORMATS = {
     "wordnet_db": "a WordNet database",
+    "saldo": "SALDO",
+    "omw_tab": "an OMW tab file",
+    "dictionary": "a table with the columns sense and word",
 }
 
 
@@ -35,12 +40,23 @@ class Source:
         with open_bytes(self.path) as stream:
             return stream.read(1 << 16)
 
+    @cached_property
+    def start(self) -> str:
+        """The head as text, good enough to tell formats apart."""
+        return self.head.decode(encoding_of(self.head), "replace").replace("\r", "\n")
+
+    def tab_rows(self) -> Iterator[tuple[int, list[str]]]:
+        """The line number and cells of each row of a tab format, which has comments and no quoting."""
+        data = read_bytes(self.path)
+        lines = io.StringIO(data.decode(encoding_of(data), "replace"), newline=None)
+        for number, line in enumerate(lines, 1):
+            if line.strip() and not line.startswith("#"):
+                yield number, [cell.strip() for cell in line.split("\t")]
+
 
 def read(source: Source) -> Draft:
     for name in FORMATS:
         module = import_module(f"{__name__}.{name}")
         if module.matches(source):
             return module.read(source)
-    raise InputError(
-        f"this is not a lexicon that sensemill reads ({', '.join(FORMATS.values())})", source.path
-    )
+    raise InputError(f"this is not a lexicon that sensemill reads ({', '.join(FORMATS.values())})", source.path)

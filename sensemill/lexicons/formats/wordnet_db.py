@@ -49,7 +49,9 @@ verb.possession verb.social verb.stative verb.weather adj.ppl"""
 
 
 def matches(source: Source) -> bool:
-    return source.path.is_dir() or is_archive(source.head)
+    # A spreadsheet is a zip archive too.
+    spreadsheet = re.search(rb"\[Content_Types\]\.xml|xl/|docProps/|opendocument", source.head)
+    return source.path.is_dir() or (is_archive(source.head) and not spreadsheet)
 
 
 def read(source: Source) -> Draft:
@@ -67,18 +69,14 @@ def _id(offset: str, pos: str) -> str:
 class _Database:
     def __init__(self, path: Path, folder: str):
         self.path, self.draft = path, Draft("en")
-        found = members(
-            path, lambda name: folder in name and bool(_FILES.fullmatch(PurePosixPath(name).name))
-        )
+        found = members(path, lambda name: folder in name and bool(_FILES.fullmatch(PurePosixPath(name).name)))
         # Of several databases in one archive, 3.0 is the one that others join to.
         homes = sorted(PurePosixPath(name).parent for name in found if name.endswith("data.noun"))
         if not homes:
             raise InputError("it holds no WordNet database (data.noun is missing)", path)
         home = next((home for home in homes if "3.0" in home.name), homes[0])
         self.files = {
-            PurePosixPath(name).name: data
-            for name, data in found.items()
-            if PurePosixPath(name).parent == home
+            PurePosixPath(name).name: data for name, data in found.items() if PurePosixPath(name).parent == home
         }
         self.members: dict[str, list[str]] = {}
         self.key_tails: dict[str, list[str]] = {}
