@@ -7,9 +7,10 @@ import numpy as np
 
 from sensemill.lexicons import lookup
 from sensemill.lexicons.draft import Draft, Synset
+from sensemill.lexicons.inflection import inflected_forms, known_forms
 from sensemill.lexicons.lexicon import Lexicon, Part
 from sensemill.lexicons.relations import Relation
-from sensemill.lexicons.words import known_forms, stop_words, words_in
+from sensemill.lexicons.words import stop_words, words_in
 from sensemill.resources.arrays import Array, Index, Ragged, Strings
 from sensemill.resources.resource import Builder
 
@@ -37,6 +38,7 @@ def _compiled(draft: Draft, forms: Mapping[str, str]) -> tuple[dict[str, Part], 
     numbers = {id: number for number, id in enumerate(ids)}
     blank = Synset()
     synsets = [draft.synsets.get(id, blank) for id in ids]
+    names = [synset.name or id for id, synset in zip(ids, synsets, strict=True)]
     used = {pos for _, pos in draft.entries}
     tags = [tag for tag in _MAIN_TAGS if tag in used] + sorted(used.difference(_MAIN_TAGS))
     tag_numbers = {tag: number for number, tag in enumerate(tags)}
@@ -73,8 +75,8 @@ def _compiled(draft: Draft, forms: Mapping[str, str]) -> tuple[dict[str, Part], 
         "places": np.array([sense.place for sense in senses], np.int16),
         "keys": Strings.of(sense.key for sense in senses),
         "lemgrams": Strings.of(sense.lemgram for sense in senses),
-        "ids": Strings.of(ids),
-        "id_index": Index.of(ids),
+        "ids": Strings.of(names),
+        "id_index": Index.of(names),
         "wordnet_ids": inherited([s.wordnet for s in synsets], english.wordnet_ids if english else None),
         "topics": inherited([s.topic for s in synsets], english.topics if english else None),
         "glosses": Strings.of(synset.gloss for synset in synsets),
@@ -83,7 +85,11 @@ def _compiled(draft: Draft, forms: Mapping[str, str]) -> tuple[dict[str, Part], 
         "gloss_words": Ragged.of([numbered(words) for words in gloss_words]),
         "example_words": Ragged.of([numbered(words) for words in example_words]),
         **_relations(draft, numbers, term_numbers),
-        **lookup.tables(entries, draft.forms, forms),
+        **lookup.tables(
+            entries,
+            entry_synsets.lengths.tolist(),
+            inflected_forms(entries, draft.forms, forms, draft.language),
+        ),
     }
     meta: dict[str, object] = {"language": draft.language, "tags": tags, "ordered": draft.ordered}
     meta |= {"entries": len(entries), "senses": len(senses)}
@@ -101,12 +107,18 @@ def _distinct(owners: Array, values: Array, rows: int) -> Ragged:
 
 def _relations(draft: Draft, numbers: dict[str, int], terms: dict[str, int]) -> dict[str, Part]:
     listed = [
-        (numbers[source], kind, numbers[target], terms.get(word, -1), terms.get(target_word, -1))
-        for source, target, kind, word, target_word in draft.relations
+        (
+            numbers[source],
+            kind,
+            numbers[target],
+            terms.get(word, -1),
+            -2 if other is None else terms.get(other, -1),
+        )
+        for source, target, kind, word, other in draft.relations
         if source in numbers and target in numbers
     ]
     forward = np.array(listed, np.int32).reshape(-1, 5)
-    backward = forward[:, [2, 1, 0, 4]]
+    backward = forward[forward[:, 4] != -2][:, [2, 1, 0, 4]]
     backward[:, 1] = np.array([kind.inverse for kind in Relation])[backward[:, 1]]
     blocks = [forward[:, :4], backward]
     if english := draft.english:

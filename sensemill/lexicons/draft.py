@@ -1,5 +1,6 @@
 """What a reader fills: a lexicon in plain Python objects, whatever format it came from."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -14,12 +15,14 @@ class Synset:
     """A meaning. `topic` is a broad class such as `noun.animal`, and `wordnet` its WordNet 3.0 id.
 
     `cues` are related words that are no synset's. They are never shown, and count as words of the examples.
+    `name` is the id that results show, where that is not the draft's.
     """
 
     gloss: str = ""
     examples: list[str] = field(default_factory=list)
     topic: str = ""
     wordnet: str = ""
+    name: str = ""
     cues: list[str] = field(default_factory=list)
 
 
@@ -54,7 +57,7 @@ class Draft:
     meta: dict[str, str] = field(default_factory=dict)
     synsets: dict[str, Synset] = field(default_factory=dict)
     entries: dict[tuple[str, str], dict[str, Sense]] = field(default_factory=dict)
-    relations: list[tuple[str, str, Relation, str, str]] = field(default_factory=list)
+    relations: list[tuple[str, str, Relation, str, str | None]] = field(default_factory=list)
     forms: list[tuple[str, str, str]] = field(default_factory=list)
 
     def synset(self, id: str) -> Synset:
@@ -71,9 +74,23 @@ class Draft:
             senses[synset] = Sense()
         return senses[synset]
 
-    def relate(self, source: str, target: str, kind: Relation, words: tuple[str, str] = ("", "")) -> None:
-        """Relate two synsets, or just two `words` of them. The inverse follows; unknown ids are dropped."""
+    def relate(
+        self, source: str, target: str, kind: Relation, words: tuple[str, str | None] = ("", "")
+    ) -> None:
+        """Relate two synsets, or just two `words` of them. Unknown ids are dropped.
+
+        The inverse follows, unless the second word is None.
+        """
         self.relations.append((source, target, kind, *words))
+
+    def rename(self, ids: Mapping[str, str]) -> None:
+        """Give these synsets new ids."""
+        if not ids:
+            return
+        self.synsets = {ids.get(id, id): synset for id, synset in self.synsets.items()}
+        for entry, senses in self.entries.items():
+            self.entries[entry] = {ids.get(id, id): sense for id, sense in senses.items()}
+        self.relations = [(ids.get(a, a), ids.get(b, b), kind, x, y) for a, b, kind, x, y in self.relations]
 
     def inflect(self, form: str, lemma: str, pos: str) -> None:
         self.forms.append((form, lemma, pos))

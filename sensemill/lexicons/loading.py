@@ -7,6 +7,7 @@ from typing import Any
 from sensemill.errors import InputError, ResourceError
 from sensemill.lexicons.lexicon import LEXICON, Lexicon
 from sensemill.resources import catalogue
+from sensemill.resources.download import Unreachable
 from sensemill.resources.resource import Builder, Resource
 from sensemill.resources.store import Ref, Store
 from sensemill.tags import read_language
@@ -40,9 +41,10 @@ def _resolve(ref: Ref, language: str, store: Store) -> Resource:
     def compile(path: Path, builder: Builder, options: dict[str, Any]) -> None:
         from sensemill.lexicons import compiling, formats
 
-        wanted = options["language"] or builder.meta.get("language", "")
-        source = formats.Source(path, wanted, options, lambda: load_lexicon("wordnet", store=store))
-        draft = formats.read(source)
+        wanted = options["language"] or read_language(builder.meta.get("language", ""))
+        draft = formats.read(
+            formats.Source(path, wanted, options, lambda: _wordnet(builder.meta["title"], store))
+        )
         if not draft.entries:
             raise InputError("the lexicon lists no words", path)
         draft.language = draft.language or wanted or "en"
@@ -50,4 +52,11 @@ def _resolve(ref: Ref, language: str, store: Store) -> Resource:
 
     # A catalogue entry knows its language, so it is compiled once however it is asked for.
     listed = isinstance(ref, str) and catalogue.find(ref)
-    return store.resolve(LEXICON, ref, compile, {"language": "" if listed else language})
+    return store.resolve(LEXICON, ref, compile, {"language": "" if listed and listed.language else language})
+
+
+def _wordnet(borrower: str, store: Store) -> Lexicon:
+    try:
+        return load_lexicon("wordnet", store=store)
+    except Unreachable as error:
+        raise ResourceError(f"{borrower} draws on WordNet 3.0; {error.remedy}") from None

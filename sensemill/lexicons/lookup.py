@@ -1,6 +1,6 @@
 """Finds a typed word's entries: the exact lemma, then other letter case, then an inflected form's lemma."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -49,23 +49,25 @@ def find(lexicon: "Lexicon", words: Sequence[Word]) -> Found:
 
 
 def tables(
-    entries: Sequence[tuple[str, str]], forms: Iterable[tuple[str, str, str]], lemmas: Mapping[str, str]
+    entries: Sequence[tuple[str, str]], sizes: Sequence[int], forms: Iterable[tuple[str, int]]
 ) -> dict[str, Array | Index | Ragged]:
-    """The look-up tables for (lemma, pos) entries, given (form, lemma, pos) triples and forms' lemmas."""
-    exact: dict[str, list[int]] = {}
-    case: dict[str, list[int]] = {}
-    for number, (lemma, _) in enumerate(entries):
-        exact.setdefault(plain(lemma), []).append(number)
-        case.setdefault(folded(plain(lemma)), []).append(number)
-    inflected: dict[str, list[int]] = {}
-    for form, lemma, pos in forms:
-        fitting = [entry for entry in case.get(folded(plain(lemma)), ()) if entries[entry][1] == pos]
-        inflected.setdefault(folded(plain(form)), []).extend(fitting)
-    for form, lemma in lemmas.items():
-        if form != lemma and lemma in exact:
-            inflected.setdefault(folded(form), []).extend(exact[lemma])
+    """The look-up tables for (lemma, pos) entries with so many senses, given each form and its entry."""
+    spellings = [plain(lemma) for lemma, _ in entries]
+    exact = [(spelling, number) for number, spelling in enumerate(spellings)]
+    case = ((folded(spelling), number) for spelling, number in exact)
+
+    def merit(entry: int) -> tuple[bool, int, int]:
+        """Where a key leads to two lemmas of one class, the common word wins, then the one with more senses."""
+        return spellings[entry].islower(), sizes[entry], -entry
+
     parts: dict[str, Array | Index | Ragged] = {}
-    for match, table in zip(MATCHES, (exact, case, inflected), strict=True):
+    for match, pairs in zip(MATCHES, (exact, case, forms), strict=True):
+        table: dict[str, list[int]] = {}
+        for key, entry in pairs:
+            table.setdefault(key, []).append(entry)
+        for key, found in table.items():
+            if len(found) > 1:
+                table[key] = sorted({entries[entry][1]: entry for entry in sorted(found, key=merit)}.values())
         parts[f"{match}.keys"] = Index.of(table)
-        parts[f"{match}.entries"] = Ragged.of([sorted(set(numbers)) for numbers in table.values()])
+        parts[f"{match}.entries"] = Ragged.of(list(table.values()))
     return parts

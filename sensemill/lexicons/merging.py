@@ -2,54 +2,81 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from sensemill.errors import ResourceError
 from sensemill.lexicons.draft import Draft
 from sensemill.lexicons.lexicon import Lexicon
 from sensemill.lexicons.relations import Relation
+from sensemill.lexicons.words import words_in
+from sensemill.resources.arrays import Array, Ragged
 
 
 def merged(lexicons: Sequence[Lexicon]) -> Draft:
-    """Synsets with the same id are one. Earlier lexicons give the gloss and the order of senses."""
-    languages = sorted({lexicon.language for lexicon in lexicons})
-    if len(languages) > 1:
-        raise ResourceError(f"cannot merge lexicons of different languages ({', '.join(languages)})")
-    english = next((lexicon.english for lexicon in lexicons if lexicon.english), None)
-    draft = Draft(languages[0], english, ordered=lexicons[0].ordered)
-    for name, joint in (("title", " + "), ("licence", "; ")):
+    """Synsets with the same id or WordNet 3.0 id are one. Earlier lexicons give the gloss and the order."""
+    _check(lexicons)
+    borrowers = [lexicon for lexicon in lexicons if lexicon.english]
+    draft = Draft(lexicons[0].language, borrowers[0].english if borrowers else None, lexicons[0].ordered)
+    for name, joint in (("title", " + "), ("licence", "; "), ("offsets", "")):
         draft.meta[name] = joint.join(dict.fromkeys(filter(None, (part.meta.get(name) for part in lexicons))))
+    offsets = {
+        id: offset for part in lexicons for id, offset in zip(part.ids, part.wordnet_ids, strict=True) if offset
+    }
     for lexicon in lexicons:
-        ids, terms = list(lexicon.ids), [*lexicon.terms, ""]
-        _add_synsets(draft, lexicon, ids, terms)
+        ids, terms = [offsets.get(id, id) for id in lexicon.ids], [*lexicon.terms, ""]
+        _add_synsets(draft, lexicon, ids, terms, named=len(borrowers) < 2)
+        _add_relations(draft, lexicon, ids, terms)
         _add_senses(draft, lexicon, ids, terms)
+    _share_untagged(draft)
     return draft
 
 
-def _add_synsets(draft: Draft, lexicon: Lexicon, ids: list[str], terms: list[str]) -> None:
-    columns = lexicon.glosses, lexicon.examples, lexicon.topics, lexicon.wordnet_ids
-    for id, gloss, examples, topic, wordnet in zip(ids, *columns, strict=True):
+def _check(lexicons: Sequence[Lexicon]) -> None:
+    languages = sorted({lexicon.language for lexicon in lexicons})
+    if len(languages) > 1:
+        raise ResourceError(f"cannot merge lexicons of different languages ({', '.join(languages)})")
+    other = next((lexicon for lexicon in lexicons if lexicon.meta.get("offsets") == "other"), None)
+    if other and any(
+        part.meta.get("offsets") or len(part.wordnet_ids.utf8) for part in lexicons if part is not other
+    ):
+        raise ResourceError(
+            f"cannot merge {other.meta['title']} with a wordnet: its offsets are not those of 3.0"
+        )
+
+
+def _add_synsets(draft: Draft, lexicon: Lexicon, ids: list[str], terms: list[str], *, named: bool) -> None:
+    """Where several wordnets borrow a synset, it goes by its WordNet 3.0 id and by none of their own."""
+    columns = lexicon.ids, lexicon.glosses, lexicon.examples, lexicon.topics, lexicon.wordnet_ids
+    lengths = lexicon.example_words.lengths.tolist()
+    for number, (id, name, gloss, examples, topic, wordnet) in enumerate(zip(ids, *columns, strict=True)):
         synset = draft.synset(id)
+        synset.name = synset.name or (name if named else "")
         synset.gloss = synset.gloss or gloss
         synset.topic = synset.topic or topic
         synset.wordnet = synset.wordnet or wordnet
         synset.examples += [example for example in examples.splitlines() if example not in synset.examples]
-    relations, words = lexicon.relations, lexicon.relation_terms
-    borrowed = len(lexicon.english.ids) if lexicon.english else 0
-    own = (relations.owners >= borrowed) | (relations.values >= borrowed) | (words >= 0)
-    rows = (part[own].tolist() for part in (relations.owners, relations.values, lexicon.relation_kinds, words))
+        if lengths[number]:
+            synset.cues += [terms[term] for term in lexicon.example_words[number][len(words_in(examples)) :]]
+
+
+def _add_relations(draft: Draft, lexicon: Lexicon, ids: list[str], terms: list[str]) -> None:
+    relations, kinds, words = lexicon.relations, lexicon.relation_kinds, lexicon.relation_terms
+    own = np.ones(len(kinds), bool)
+    if english := lexicon.english:
+        borrowed = _codes(english.relations, english.relation_kinds)
+        own = (words >= 0) | ~np.isin(_codes(relations, kinds), borrowed)
+    rows = (part[own].tolist() for part in (relations.owners, relations.values, kinds, words))
     for source, target, kind, word in zip(*rows, strict=True):
-        draft.relate(ids[source], ids[target], Relation(kind), (terms[word], ""))
+        draft.relate(ids[source], ids[target], Relation(kind), (terms[word], None))
+
+
+def _codes(relations: Ragged, kinds: Array) -> Array:
+    return (relations.owners << 28 | relations.values) << 6 | kinds
 
 
 def _add_senses(draft: Draft, lexicon: Lexicon, ids: list[str], terms: list[str]) -> None:
     words, senses = lexicon.words(), lexicon.senses
-    numbers = (
-        senses.owners,
-        senses.values,
-        lexicon.sense_terms,
-        lexicon.counts,
-        lexicon.sources,
-        lexicon.places,
-    )
+    numbers = senses.owners, senses.values, lexicon.sense_terms, lexicon.counts, lexicon.sources, lexicon.places
     rows = zip(*(column.tolist() for column in numbers), lexicon.keys, lexicon.lemgrams, strict=True)
     for entry, synset, term, count, sources, place, key, lemgram in rows:
         lemma, pos, _ = words[entry]
@@ -58,8 +85,18 @@ def _add_senses(draft: Draft, lexicon: Lexicon, ids: list[str], terms: list[str]
         sense.sources = sources + (sense.sources if seen else 0)
         sense.count = max(sense.count, count)
         sense.written = sense.written or terms[term]
-        sense.place, sense.key, sense.lemgram = (
-            sense.place or place,
-            sense.key or key,
-            sense.lemgram or lemgram,
-        )
+        sense.place = sense.place or place
+        sense.key = sense.key or key
+        sense.lemgram = sense.lemgram or lemgram
+
+
+def _share_untagged(draft: Draft) -> None:
+    """A sense with no part of speech may be any of its word's, so it joins each of them."""
+    tags = {pos for _, pos in draft.entries if pos}
+    for lemma in [lemma for lemma, pos in draft.entries if not pos]:
+        tagged = [draft.entries[lemma, pos] for pos in tags if (lemma, pos) in draft.entries]
+        if tagged:
+            untagged = draft.entries.pop((lemma, ""))
+            new = {id: sense for id, sense in untagged.items() if not any(id in senses for senses in tagged)}
+            for senses in tagged:
+                senses.update(new)

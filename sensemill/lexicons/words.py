@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
 from functools import cache
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
@@ -41,13 +40,3 @@ def stop_words(language: str) -> frozenset[str]:
     if language not in wordfreq.available_languages("small"):
         return listed
     return listed.intersection(wordfreq.top_n_list(language, _COMMONEST, "small"))
-
-
-def known_forms(language: str) -> Mapping[str, str]:
-    """The lemma of each inflected form that simplemma lists for the language."""
-    from simplemma.strategies import DefaultDictionaryFactory
-
-    try:
-        return DefaultDictionaryFactory(cache_max_size=0).get_dictionary(language)
-    except ValueError:  # not one of its languages
-        return {}

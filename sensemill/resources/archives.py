@@ -3,8 +3,10 @@
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO, cast
 
 from sensemill import limits
 from sensemill.errors import InputError, LimitError
@@ -15,6 +17,42 @@ from sensemill.resources.sources import files_in
 def is_archive(head: bytes) -> bool:
     """Whether a file that starts so, once decompressed, is a zip or tar archive."""
     return head.startswith(b"PK\x03\x04") or head[257:262] == b"ustar"
+
+
+def names_in(path: Path) -> list[str] | None:
+    """The files inside a folder or an archive; None if it is neither."""
+    if path.is_dir():
+        return [file.relative_to(path).as_posix() for file in files_in(path)]
+    with open_bytes(path) as stream:
+        if not is_archive(stream.read(512)):
+            return None
+    names: list[str] = []
+    members(path, lambda name: bool(names.append(name)))  # type: ignore[func-returns-value]
+    return [name for name in names if not name.endswith("/")]
+
+
+@contextmanager
+def open_member(path: Path, name: str) -> Iterator[BinaryIO]:
+    """Stream one file of a folder or an archive, however large."""
+    if path.is_dir():
+        with open_bytes(path / name) as stream:
+            yield stream
+        return
+    with _damage_reported(path):
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive, archive.open(name) as member:
+                yield cast(BinaryIO, member)
+        else:
+            with open_bytes(path) as stream, tarfile.open(fileobj=stream, mode="r|") as tar:
+                yield cast(BinaryIO, tar.extractfile(next(info for info in tar if info.name == name)))
+
+
+@contextmanager
+def _damage_reported(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (EOFError, RuntimeError, zlib.error, zipfile.BadZipFile, tarfile.TarError) as error:
+        raise InputError(f"the archive is cut off or damaged ({error})", path) from None
 
 
 def members(path: Path, wanted: Callable[[str], bool]) -> dict[str, bytes]:
@@ -28,7 +66,7 @@ def members(path: Path, wanted: Callable[[str], bool]) -> dict[str, bytes]:
             raise LimitError(f"{name} is past the limit of {limits.ARCHIVE_BYTES >> 20:,} MiB", path)
         return True
 
-    try:
+    with _damage_reported(path):
         if path.is_dir():
             for file in files_in(path):
                 if fits(name := file.relative_to(path).as_posix(), file.stat().st_size):
@@ -43,6 +81,4 @@ def members(path: Path, wanted: Callable[[str], bool]) -> dict[str, bytes]:
                 for member in tar:
                     if member.isfile() and fits(member.name, member.size) and (data := tar.extractfile(member)):
                         found[member.name] = data.read()
-    except (OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile, tarfile.TarError) as error:
-        raise InputError(f"the archive is cut off or damaged ({error})", path) from None
     return found

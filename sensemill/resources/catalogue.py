@@ -1,17 +1,26 @@
-"""Resources that can be downloaded by name. The entries are in catalogue.toml."""
+"""Resources that can be downloaded by name: those in catalogue.toml, in wn's index and on Hugging Face."""
 
+import re
 import tomllib
 from dataclasses import dataclass, field
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from sensemill.errors import ResourceError
+from sensemill.tags import read_language
+
+_HUB = re.compile(r"(?:hf:|https://huggingface\.co/)(\w[\w.-]*/\w[\w.-]*)/?")
+_WORDNET = re.compile(r"([a-z][a-z0-9-]*)(?::([\w.+]+))?")
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A source is at `url`, or is a file of a Python `package` whose code is never run."""
+    """A source is at `url`, is a model on the Hugging Face `hub`, or is a file of a Python `package`.
+
+    No code that comes with it is ever run. `language` is empty where the source holds several.
+    """
 
     name: str
     kind: str
@@ -19,6 +28,7 @@ class Entry:
     licence: str
     language: str = ""
     url: str = ""
+    hub: str = ""
     package: str = ""
     sha256: str = ""
     options: dict[str, Any] = field(default_factory=dict)
@@ -29,19 +39,58 @@ def _document() -> dict[str, Any]:
     return tomllib.loads(Path(__file__).with_name("catalogue.toml").read_text("utf-8"))
 
 
+@cache
 def entries() -> dict[str, Entry]:
-    return {name: Entry(name, **entry) for name, entry in _document()["entries"].items()}
+    """The entries of catalogue.toml. One with `languages` stands for an entry for each of them."""
+    found = {}
+    for name, fields in _document()["entries"].items():
+        if "languages" not in fields:
+            found[name] = Entry(name, **fields)
+        for language, code in fields.get("languages", {}).items():
+            full, title = f"{name}-{language}", f"{fields['title']} ({language})"
+            found[full] = Entry(
+                full, fields["kind"], title, fields["licence"], language, fields["url"].format(code)
+            )
+    return found
 
 
 def find(name: str) -> Entry | None:
-    return entries().get(name)
+    if name in entries():
+        return entries()[name]
+    match = _HUB.fullmatch(name)
+    model = match[1] if match else name
+    if listed := next((entry for entry in entries().values() if entry.hub and entry.hub == model), None):
+        return listed
+    if match:
+        return Entry(name, "vectors", model, f"see https://huggingface.co/{model}", hub=model)
+    match = _WORDNET.fullmatch(name)
+    return _wordnet(*match.groups()) if match else None
 
 
-def default(kind: str, language: str) -> str:
-    """The name of the resource that a language gets when the user names none."""
-    try:
-        return _document()["defaults"][language][kind]
-    except KeyError:
-        raise ResourceError(
-            f"the language {language!r} has no default {kind}; pass one with --{kind}"
-        ) from None
+def default(kind: str, language: str) -> list[str]:
+    """The names of the resources that a language gets when the user names none. Several lexicons merge."""
+    defaults = _document()["defaults"][kind]
+    if names := defaults.get(language, defaults.get("other")):
+        return names
+    hint = f", such as omw-{language}" if kind == "lexicon" and find(f"omw-{language}") else ""
+    raise ResourceError(f"the language {language!r} has no default {kind}; pass one with --{kind}{hint}")
+
+
+@cache
+def _wordnet_index() -> dict[str, Any]:
+    """Read from the package's folder, because importing wn is slow."""
+    spec = find_spec("wn")
+    assert spec and spec.origin
+    return tomllib.loads(Path(spec.origin).with_name("index.toml").read_text("utf-8"))
+
+
+def _wordnet(id: str, version: str | None) -> Entry | None:
+    project = _wordnet_index().get(id, {})
+    versions, collection = project.get("versions", {}), project.get("language") == "mul"
+    # As in wn, the first version is the newest. A collection needs one, so `own` stays free as a name.
+    release = versions.get(version := version or ("" if collection else next(iter(versions), "")), {})
+    if "url" not in release or project.get("type", "wordnet") != "wordnet":
+        return None
+    licence, language = release.get("license", project.get("license", "")), read_language(project["language"])
+    title, url = f"{project['label']} {version}", release["url"].split()[0]
+    return Entry(f"{id}:{version}", "lexicon", title, licence, "" if collection else language, url)

@@ -1,62 +1,121 @@
 """Downloads a catalogue entry's source once, whole and verified."""
 
 import os
+import shutil
 from pathlib import Path
-
-import httpx
-from filelock import FileLock
 
 from sensemill import progress
 from sensemill.errors import ResourceError
 from sensemill.resources.catalogue import Entry
-from sensemill.resources.sources import digest_of, file_digest
+from sensemill.resources.sources import digest_of, file_digest, files_in
+
+_MODEL_FILES = ["model.safetensors", "tokenizer.json"]
+# Sentence Transformers keeps a static model's files in a folder of their own.
+_MODEL_FOLDERS = ["", "0_StaticEmbedding/"]
+
+
+class Unreachable(ResourceError):
+    """A download failed. The message says what to get elsewhere, and how to hand it over."""
+
+    def __init__(self, entry: Entry, path: Path, cause: object):
+        source = entry.url or f"the file of the Python package {entry.package}"
+        if entry.hub:
+            source = f"a folder with {' and '.join(_MODEL_FILES)} from https://huggingface.co/{entry.hub}"
+        cause = " ".join(str(cause).split())[:150]
+        self.remedy = f"cannot download {entry.title} ({cause}); get {source} elsewhere and save it as {path}"
+        super().__init__(f"{self.remedy}, or pass it with --{entry.kind} PATH")
+
+
+class _Failed(Exception):
+    pass
 
 
 def download(entry: Entry, folder: Path) -> Path:
-    """The entry's source file, fetched into `folder` unless it is there already."""
+    """The entry's source, a file or a folder, fetched into `folder` unless it is there already."""
+    path = folder / (entry.sha256 or digest_of(entry.url or entry.hub or entry.package))
+    if _is_whole(entry, path):
+        return path
+    from filelock import FileLock
+
     folder.mkdir(parents=True, exist_ok=True)
-    path = folder / (entry.sha256 or digest_of(entry.url or entry.package))
-    partial = path.with_suffix(".partial")
+    partial, title = path.with_suffix(".partial"), f"Downloading {entry.title}"
     with FileLock(path.with_suffix(".lock")):
-        if path.exists() and entry.sha256 in ("", file_digest(path)):
+        if _is_whole(entry, path):
             return path
         try:
-            _fetch(entry.url or _package_url(entry), partial, f"Downloading {entry.title}")
-            if entry.sha256 not in ("", file_digest(partial)):
-                raise ResourceError(f"the download of {entry.title} has the wrong checksum; try again")
+            if entry.hub:
+                _fetch_model(entry.hub, partial, title)
+            else:
+                _fetch(entry.url or _package_url(entry), partial, title)
+            if not _is_whole(entry, partial):
+                raise _Failed("what arrived has the wrong checksum")
+            _remove(path)
             partial.replace(path)
-        except httpx.HTTPError as error:
-            refused = isinstance(error, httpx.HTTPStatusError)
-            cause = f"HTTP {error.response.status_code}" if refused else error  # type: ignore[attr-defined]
-            raise _unreachable(entry, cause) from None
+        except _Failed as cause:
+            raise Unreachable(entry, path, cause) from None
         finally:
-            partial.unlink(missing_ok=True)
+            _remove(partial)
     return path
 
 
-def _unreachable(entry: Entry, cause: object) -> ResourceError:
-    source = entry.url or f"the file of the Python package {entry.package}"
-    return ResourceError(
-        f"cannot download {entry.title} ({cause}); get {source} on another machine "
-        f"and pass it with --{entry.kind} FILE"
-    )
+def _is_whole(entry: Entry, path: Path) -> bool:
+    if not (entry.sha256 and path.exists()):
+        return path.exists()
+    if path.is_dir():
+        return entry.sha256 == digest_of({file.name: file_digest(file) for file in files_in(path)})
+    return entry.sha256 == file_digest(path)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path)
+    path.unlink(missing_ok=True)
 
 
 def _package_url(entry: Entry) -> str:
     """Any one file of the package holds the same data, so take the one that the checksum pins."""
+    import httpx
     from unearth import PackageFinder
 
     mirror = os.environ.get("PIP_INDEX_URL")
     finder = PackageFinder(index_urls=[mirror] if mirror else [], ignore_compatibility=True)
-    for match in finder.find_matches(entry.package, hashes={"sha256": [entry.sha256]}):
-        return match.link.url_without_fragment
-    raise _unreachable(entry, "the package index does not list it")
+    try:
+        for match in finder.find_matches(entry.package, hashes={"sha256": [entry.sha256]}):
+            return match.link.url_without_fragment
+    except httpx.HTTPError as error:
+        raise _Failed(error) from None
+    raise _Failed("the package index does not list it")
 
 
-def _fetch(url: str, target: Path, title: str) -> None:
-    with httpx.stream("GET", url, follow_redirects=True, timeout=httpx.Timeout(180, connect=15)) as reply:
-        reply.raise_for_status()
-        size = int(reply.headers.get("content-length", 0)) or None
-        with target.open("wb") as file, progress.step(title, size) as advance:
-            for chunk in reply.iter_bytes(1 << 18):
-                advance(file.write(chunk))
+def _fetch_model(model: str, target: Path, title: str) -> None:
+    from huggingface_hub import get_token, hf_hub_url
+
+    headers = {"authorization": f"Bearer {token}"} if (token := get_token()) else {}
+    target.mkdir(exist_ok=True)
+    for folder in _MODEL_FOLDERS:
+        try:
+            for name in _MODEL_FILES:
+                _fetch(hf_hub_url(model, folder + name), target / name, title, headers)
+            return
+        except _Failed as cause:
+            if str(cause) != "HTTP 404" or folder == _MODEL_FOLDERS[-1]:
+                raise
+
+
+def _fetch(url: str, target: Path, title: str, headers: dict[str, str] | None = None) -> None:
+    import httpx
+
+    timeout = httpx.Timeout(180, connect=15)
+    try:
+        with httpx.stream("GET", url, headers=headers, follow_redirects=True, timeout=timeout) as reply:
+            if not reply.is_success:
+                raise _Failed(f"HTTP {reply.status_code}")
+            # A hotel's login page would otherwise be kept for good where there is no checksum.
+            if reply.headers.get("content-type", "").startswith("text/html"):
+                raise _Failed("a web page came instead")
+            size = int(reply.headers.get("content-length", 0)) or None
+            with target.open("wb") as file, progress.step(title, size) as advance:
+                for chunk in reply.iter_bytes(1 << 18):
+                    advance(file.write(chunk))
+    except httpx.HTTPError as error:
+        raise _Failed(error) from None

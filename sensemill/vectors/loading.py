@@ -4,10 +4,13 @@ from pathlib import Path
 from typing import Any
 
 from sensemill.errors import ResourceError
+from sensemill.files import open_bytes
 from sensemill.resources import catalogue
-from sensemill.resources.resource import Builder
+from sensemill.resources.resource import Builder, Resource
 from sensemill.resources.store import Ref, Store
 from sensemill.tags import read_language
+from sensemill.vectors import formats
+from sensemill.vectors.formats.source import Source, names_languages
 from sensemill.vectors.vectors import VECTORS, Vectors
 
 
@@ -16,16 +19,29 @@ def load_vectors(ref: Ref | None = None, *, language: str = "", store: Store | N
     from sensemill.adagram.loading import as_vectors  # not at the top: models are built on this package
 
     language = read_language(language)
-    ref = ref or catalogue.default("vectors", language or "en")
+    ref = ref or catalogue.default("vectors", language or "en")[0]
     store = store or Store()
-    vectors = Vectors(as_vectors(ref, language, store) or store.resolve(VECTORS, ref, _compile))
+    vectors = Vectors(
+        as_vectors(ref, language, store)
+        or store.resolve(VECTORS, ref, _compile, _options(ref, language, store))
+    )
     if language and vectors.language not in ("", language):
         title = vectors.resource.meta["title"]
         raise ResourceError(f"{title} holds vectors for {vectors.language}, not {language}")
     return vectors
 
 
-def _compile(path: Path, builder: Builder, options: dict[str, Any]) -> None:
-    from sensemill.vectors import formats
+def _options(ref: Ref, language: str, store: Store) -> dict[str, str]:
+    """Only a file that holds several languages is compiled once for each."""
+    if isinstance(ref, Resource) or store.stored(ref):
+        several = False
+    elif isinstance(ref, str) and (entry := catalogue.find(ref)):
+        several = bool(entry.url) and not entry.language
+    elif several := (path := store.path_of(ref, VECTORS.name)).is_file():
+        with open_bytes(path) as stream:
+            several = names_languages(stream.read(100))
+    return {"language": language or "en"} if several else {}
 
-    formats.read(formats.Source(path, options), builder)
+
+def _compile(path: Path, builder: Builder, options: dict[str, Any]) -> None:
+    formats.read(Source(path, options.get("language", "")), builder)

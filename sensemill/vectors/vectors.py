@@ -1,15 +1,27 @@
 """Compiled word vectors."""
 
-from collections.abc import Sequence
-from functools import cached_property
+import re
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
+from sensemill.lexicons.words import folded, plain
 from sensemill.resources.arrays import Array, Index, Ragged, Strings
 from sensemill.resources.resource import Kind, Resource
 
 VECTORS = Kind("vectors", 1)
+# Polyglot, GoogleNews and Numberbatch write digits as #.
+_RESPELLINGS: tuple[Callable[[str], str], ...] = (
+    str,
+    str.lower,
+    str.title,
+    str.upper,
+    folded,
+    partial(re.compile("[0-9]").sub, "#"),
+)
 
 
 def unit(rows: Array) -> Array:
@@ -50,11 +62,14 @@ class Vectors:
         return row_sums(self.matrix, rows) / np.maximum(rows.lengths, 1, dtype=np.float32)[:, None]
 
     def find(self, words: Sequence[str]) -> Array:
-        """Each word's row in a table of words, or -1. Failing its own spelling, other letter case serves."""
+        """Each word's row in a table of words, or -1. Failing its own spelling, a near one serves."""
         rows = self._index.find(words)
-        for respell in (str, str.lower, str.title):
-            missing = np.flatnonzero(rows < 0)
-            rows[missing] = self._index.find(respell(words[n]).replace(" ", "_") for n in missing.tolist())
+        missing = np.flatnonzero(rows < 0)
+        spellings = [plain(words[n]).replace(" ", "_") for n in missing.tolist()]
+        for respell in _RESPELLINGS:
+            found = self._index.find(map(respell, spellings))
+            rows[missing] = found
+            missing, spellings = missing[found < 0], list(compress(spellings, (found < 0).tolist()))
         return rows
 
     def _word_rows(self, words: Sequence[str]) -> Ragged:
@@ -72,8 +87,11 @@ class Vectors:
         return Ragged.grouped(owners, rows, len(words))
 
     def _token_rows(self, words: Sequence[str]) -> Ragged:
-        encoded = self._tokenizer.encode_batch(list(words), add_special_tokens=False, padding=None)
-        return Ragged.of([encoding.ids for encoding in encoded])
+        texts = list(map(plain, words))
+        encoded = self._tokenizer.encode_batch(texts, add_special_tokens=False, padding=None, truncation=None)
+        # A word with a piece that the tokenizer does not know has no vector.
+        unknown = self.resource.meta.get("unknown")
+        return Ragged.of([[] if unknown in ids else ids for ids in (encoding.ids for encoding in encoded)])
 
     @cached_property
     def _index(self) -> Index:

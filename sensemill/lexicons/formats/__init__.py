@@ -12,12 +12,14 @@ from sensemill.errors import InputError
 from sensemill.files import encoding_of, open_bytes
 from sensemill.lexicons.draft import Draft
 from sensemill.lexicons.lexicon import Lexicon
+from sensemill.resources.archives import names_in
 from sensemill.tables.reading import read_bytes
 
 # Tried in this order.
 FORMATS = {
     "wordnet_db": "a WordNet database",
     "saldo": "SALDO",
+    "wn_lmf": "WN-LMF",
     "omw_tab": "an OMW tab file",
     "dictionary": "a table with the columns sense and word",
 }
@@ -33,9 +35,15 @@ class Source:
     english: Callable[[], Lexicon]
 
     @cached_property
+    def names(self) -> list[str] | None:
+        """The files inside a folder or an archive; None for any other file, and for a spreadsheet."""
+        names = names_in(self.path)
+        return None if {"[Content_Types].xml", "mimetype"}.intersection(names or ()) else names
+
+    @cached_property
     def head(self) -> bytes:
-        """The start of the unpacked file; empty for a folder."""
-        if self.path.is_dir():
+        """The start of the unpacked file; empty for a folder or an archive."""
+        if self.names is not None:
             return b""
         with open_bytes(self.path) as stream:
             return stream.read(1 << 16)

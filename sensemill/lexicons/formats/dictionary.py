@@ -17,7 +17,7 @@ _RELATED_BREAK = re.compile(r"[|,;\r\n]")
 
 def matches(source: Source) -> bool:
     """Any other file is tried as a table, whose reader says best what is wrong with it."""
-    return not source.path.is_dir()
+    return source.names is None
 
 
 def read(source: Source) -> Draft:

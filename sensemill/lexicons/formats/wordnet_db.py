@@ -10,14 +10,14 @@ from sensemill.errors import InputError
 from sensemill.lexicons.draft import Draft, Sense
 from sensemill.lexicons.formats import Source
 from sensemill.lexicons.relations import Relation
-from sensemill.resources.archives import is_archive, members
+from sensemill.resources.archives import members
 
 _CLASSES = {"noun": "n", "verb": "v", "adj": "a", "adv": "r"}
 _KEY_TYPES = {"n": 1, "v": 2, "a": 3, "r": 4, "s": 5}
 _FILES = re.compile(r"(data|index)\.(noun|verb|adj|adv)|(noun|verb|adj|adv)\.exc|index\.sense|cntlist\.rev")
 _MARKER = re.compile(r"\((a|p|ip)\)$")
 _EXAMPLES = re.compile(r'(?:^|[;:,]\s*)(?:e\.g\.,? )?(?=")')
-# Other builds of "3.0", Debian's among them, shift offsets, so only these ids may join other wordnets.
+# The hash of WordNet 3.0's ids. Only these may join other wordnets.
 _CANONICAL_IDS = "8d62785575cb94e0f5823485bc7ad00d6e3d0b79c990f334337aa86eef86ed36"
 # Inverse pointers such as ~ are left out, because the draft adds them.
 _POINTERS = {
@@ -49,9 +49,7 @@ verb.possession verb.social verb.stative verb.weather adj.ppl"""
 
 
 def matches(source: Source) -> bool:
-    # A spreadsheet is a zip archive too.
-    spreadsheet = re.search(rb"\[Content_Types\]\.xml|xl/|docProps/|opendocument", source.head)
-    return source.path.is_dir() or (is_archive(source.head) and not spreadsheet)
+    return any(_FILES.fullmatch(PurePosixPath(name).name) for name in source.names or ())
 
 
 def read(source: Source) -> Draft:
@@ -64,6 +62,15 @@ def _lemma(word: str) -> str:
 
 def _id(offset: str, pos: str) -> str:
     return f"{offset}-{'a' if pos == 's' else pos}"
+
+
+def _unshifted(id: str) -> str:
+    offset, pos = int(id[:-2]), id[-1]
+    if pos == "v" and 613036 <= offset < 2422967:
+        offset -= 18
+    elif pos == "a" and offset >= 1681478:
+        offset -= 1
+    return f"{offset:08}-{pos}"
 
 
 class _Database:
@@ -99,9 +106,14 @@ class _Database:
                     for lemma in lemmas:
                         self.draft.inflect(form, lemma, pos)
         self._add_relations()
-        if hashlib.sha256(" ".join(sorted(self.members)).encode()).hexdigest() == _CANONICAL_IDS:
-            for id, synset in self.draft.synsets.items():
-                synset.wordnet = id
+        # Debian's build of 3.0 moves a sixth of the synsets. They get Princeton's ids back.
+        for ids in ({id: id for id in self.members}, {id: _unshifted(id) for id in self.members}):
+            if hashlib.sha256(" ".join(sorted(ids.values())).encode()).hexdigest() == _CANONICAL_IDS:
+                self.draft.rename({old: new for old, new in ids.items() if old != new})
+                for id, synset in self.draft.synsets.items():
+                    synset.wordnet = id
+                return self.draft
+        self.draft.meta["offsets"] = "other"
         return self.draft
 
     @contextmanager
@@ -146,7 +158,7 @@ class _Database:
             return {re.sub(r"\(\w+\)", "", row[0]): int(row[-1]) for row in map(str.split, lines)}
 
     def _add_entry(self, fields: list[str], pos: str, counts: dict[str, int]) -> None:
-        """The index ignores letter case, so *turkey* and *Turkey* are one entry."""
+        """The index ignores letter case, so *turkey* has the senses of *Turkey*, which also gets an entry."""
         lemma, senses = _lemma(fields[0]), {}
         for offset in fields[-int(fields[2]) :]:
             id = _id(offset, pos)
@@ -156,7 +168,11 @@ class _Database:
             key = f"{lemma}%{self.key_tails[id][place]}:{tail}".replace(" ", "_")
             senses[id] = Sense(self.members[id][place], counts.get(key, 0), place=place + 1, key=key)
         spellings = {sense.written for sense in senses.values()}
-        self.draft.entries[spellings.pop() if len(spellings) == 1 else lemma, pos] = senses
+        if len(spellings) > 1:
+            self.draft.entries[lemma, pos] = senses
+            spellings.discard(lemma)
+        for spelling in spellings:
+            self.draft.entries[spelling, pos] = {id: s for id, s in senses.items() if s.written == spelling}
 
     def _add_relations(self) -> None:
         for source, target, kind, words in self.pointers:

@@ -7,10 +7,9 @@ from itertools import islice
 import numpy as np
 
 from sensemill.errors import InputError
-from sensemill.files import open_bytes
 from sensemill.resources.arrays import Array
 from sensemill.resources.resource import Builder
-from sensemill.vectors.formats import Source, write_words
+from sensemill.vectors.formats.source import Source
 
 _BLOCK = 4096
 
@@ -43,12 +42,12 @@ def matches(source: Source) -> bool:
 
 def read(source: Source, builder: Builder) -> None:
     dimension = _dimension(source)
-    write_words(source, builder, dimension, _blocks(source, dimension))
+    source.write(builder, dimension, _blocks(source, dimension))
 
 
 def _blocks(source: Source, dimension: int) -> Iterator[tuple[list[str], Array]]:
     sizes, total = header(source.head), 0
-    with open_bytes(source.path) as stream:
+    with source.open() as stream:
         if source.head.startswith(codecs.BOM_UTF8):
             stream.read(len(codecs.BOM_UTF8))
         lines = ((number, line) for number, line in enumerate(stream, 1) if not line.isspace())
@@ -64,9 +63,7 @@ def _blocks(source: Source, dimension: int) -> Iterator[tuple[list[str], Array]]
                         raise ValueError
                     rows[row] = list(map(float, fields[-dimension:]))
                 except ValueError:
-                    raise InputError(
-                        f"expected a word and {dimension} numbers", source.path, number
-                    ) from None
+                    raise InputError(f"expected a word and {dimension} numbers", source.path, number) from None
                 words.append(fields[0].decode("utf-8", "replace") if len(fields) > dimension else " ")
             total += len(words)
             yield words, rows

@@ -1,14 +1,15 @@
 """Binary word2vec: a header line, then each word, a space and its floats, with or without a newline."""
 
+import codecs
+import re
 from collections.abc import Iterator
 
 import numpy as np
 
 from sensemill.errors import InputError
-from sensemill.files import open_bytes
 from sensemill.resources.arrays import Array
 from sensemill.resources.resource import Builder
-from sensemill.vectors.formats import Source, write_words
+from sensemill.vectors.formats.source import Source
 from sensemill.vectors.formats.text import header, trailing_numbers
 
 _CHUNK = 1 << 24
@@ -17,17 +18,22 @@ _CHUNK = 1 << 24
 def matches(source: Source) -> bool:
     sizes = header(source.head)
     first = source.head.partition(b"\n")[2].lstrip().partition(b"\n")[0]
-    return sizes is not None and sizes[1] > 1 and trailing_numbers(first) < 2
+    return sizes is not None and sizes[1] > 1 and trailing_numbers(first) < 2 and not _is_text(source.head)
+
+
+def _is_text(head: bytes) -> bool:
+    """Floats soon give a byte that UTF-8 text never has."""
+    return not re.search("[\x00-\x08\ufffd]", codecs.getincrementaldecoder("utf-8")("replace").decode(head))
 
 
 def read(source: Source, builder: Builder) -> None:
     count, dimension = header(source.head) or (0, 0)
-    write_words(source, builder, dimension, _blocks(source, count, dimension))
+    source.write(builder, dimension, _blocks(source, count, dimension))
 
 
 def _blocks(source: Source, count: int, dimension: int) -> Iterator[tuple[list[str], Array]]:
     size, left, data = 4 * dimension, count, b""
-    with open_bytes(source.path) as stream:
+    with source.open() as stream:
         stream.readline()
         while left:
             chunk = stream.read(_CHUNK)

@@ -1,0 +1,63 @@
+"""The inflected forms of a lexicon's entries, compiled in so that look-up needs no lemmatiser."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from sensemill.lexicons.words import folded, plain
+
+# The classes that each regular English ending can belong to.
+_ENGLISH_ENDINGS = {"ing": "v", "ed": "v", "est": "ar", "er": "ar", "s": "nv"}
+
+
+def known_forms(language: str) -> Mapping[str, str]:
+    """The lemma of each inflected form that simplemma lists for the language."""
+    from simplemma.strategies import DefaultDictionaryFactory
+
+    try:
+        return DefaultDictionaryFactory(cache_max_size=0).get_dictionary(language)
+    except ValueError:  # not one of its languages
+        return {}
+
+
+def inflected_forms(
+    entries: Sequence[tuple[str, str]],
+    own: Iterable[tuple[str, str, str]],
+    known: Mapping[str, str],
+    language: str,
+) -> Iterator[tuple[str, int]]:
+    """Each form, folded, with its entry's number. `own` has (form, lemma, pos), and `known` no classes."""
+    heads = [_split(folded(plain(lemma)), pos, language) for lemma, pos in entries]
+    wanted = {head for _, head, _ in heads}
+    tagged: dict[tuple[str, str], list[str]] = {}
+    classes: dict[tuple[str, str], set[str]] = {}
+    for form, lemma, pos in own:
+        form, lemma = folded(plain(form)), folded(plain(lemma))
+        tagged.setdefault((lemma, pos), []).append(form)
+        classes.setdefault((form, lemma), set()).add(pos)
+    untagged: dict[str, list[str]] = {}
+    for form, lemma in known.items():
+        if form != lemma and (lemma := folded(lemma)) in wanted:
+            untagged.setdefault(lemma, []).append(folded(form))
+
+    def fits(form: str, lemma: str, pos: str) -> bool:
+        if language != "en" or not pos:
+            return True
+        regular = next((tags for ending, tags in _ENGLISH_ENDINGS.items() if form.endswith(ending)), None)
+        return pos in regular if regular else (form, lemma) not in classes
+
+    for number, ((before, head, after), (_, pos)) in enumerate(zip(heads, entries, strict=True)):
+        forms = [form for form in untagged.get(head, ()) if fits(form, head, pos)]
+        for form in forms + tagged.get((head, pos), []):
+            yield before + form + after, number
+        if before or after:
+            yield from ((form, number) for form in tagged.get((before + head + after, pos), ()))
+
+
+def _split(lemma: str, pos: str, language: str) -> tuple[str, str, str]:
+    """A phrase around the word that inflects: *give* up, ice *cream*."""
+    if pos == "v":
+        head, space, rest = lemma.partition(" ")
+        return "", head, space + rest
+    if pos == "n" and language == "en":
+        rest, space, head = lemma.rpartition(" ")
+        return rest + space, head, ""
+    return "", lemma, ""
