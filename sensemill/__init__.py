@@ -7,6 +7,7 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from sensemill.adagram import load_model, train
+    from sensemill.client import Client
     from sensemill.errors import InputError, ResourceError, SensemillError
     from sensemill.mfs.api import usual_senses
     from sensemill.mfs.options import Answer
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Answer",
+    "Client",
     "InputError",
     "ResourceError",
     "SensemillError",
@@ -27,6 +29,7 @@ __all__ = [
 
 # Names load on first use, so that `sensemill --help` does not wait for NumPy.
 _HOMES = {
+    "Client": "client",
     "load_corpus": "text",
     "load_model": "adagram",
     "train": "adagram",

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from sensemill.resources.store import Store
+from tests.servers import Postgres
 
 ROOT = Path(__file__).parent.parent
 
@@ -37,3 +38,18 @@ def data():
     if not folder.is_dir():
         pytest.skip("the large data is not in ../shared/data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    server = Postgres("fsync=off")
+    yield server
+    server.remove()
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request, tmp_path):
+    """An empty database of each kind."""
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path / 'sensemill.db'}"
+    return request.getfixturevalue("postgres").new_database()

@@ -75,6 +75,11 @@ class Resource:
     def files(self) -> list[Path]:
         return [self.folder / name for name in [*self._layouts, MANIFEST]]
 
+    @property
+    def credit(self) -> str:
+        licence = self.meta.get("licence") or "no licence stated"
+        return f"{self.kind.name} {self.id}: {self.meta['title']} ({licence})"
+
     def array(self, name: str) -> Array:
         layout = self._layouts[name]
         if 0 in layout["shape"]:

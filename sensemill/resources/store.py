@@ -27,6 +27,10 @@ _ID = re.compile(r"[0-9a-f]{24}")
 _NAME = re.compile(r"\w[\w.+-]{0,99}")
 
 
+class NotReady(Exception):
+    """An impatient store was asked for a resource that it does not have yet."""
+
+
 def default_home() -> Path:
     if home := os.environ.get("SENSEMILL_HOME"):
         return Path(home).expanduser()
@@ -39,7 +43,8 @@ class Store:
     """Compiles each resource once. Any number of processes may share a store.
 
     With `paths=False` a string is never taken for a path, as a server needs. `fetch(id, folder)` fills a
-    folder with a resource that is missing here, as a worker needs.
+    folder with a resource that is missing here, as a worker needs. With `patient=False`, whatever would
+    have to be downloaded or compiled raises `NotReady` instead.
     """
 
     def __init__(
@@ -47,10 +52,11 @@ class Store:
         home: str | Path | None = None,
         *,
         paths: bool = True,
+        patient: bool = True,
         fetch: Callable[[str, Path], None] | None = None,
     ):
         self.home = Path(home) if home else default_home()
-        self._paths, self._fetch = paths, fetch
+        self._paths, self._patient, self._fetch = paths, patient, fetch
         self._folder, self._names = self.home / "resources", self.home / "names"
 
     def __contains__(self, id: str) -> bool:
@@ -91,6 +97,7 @@ class Store:
         def source() -> Path:
             from sensemill.resources.download import download
 
+            self._may_be_slow()
             return download(entry, self.home / "downloads")
 
         meta = {"title": entry.title, "licence": entry.licence, "language": entry.language}
@@ -114,6 +121,7 @@ class Store:
         """The resource that `recipe` (any JSON) fully determines, written first if it is missing."""
         id = _id_of(kind, recipe)
         if id not in self:
+            self._may_be_slow()
             with self._creating(id) as folder:
                 if folder:
                     write(builder := Builder(folder))
@@ -170,6 +178,10 @@ class Store:
                 (self._names / other).unlink()
         with TemporaryDirectory(dir=self._folder, prefix=".") as scratch:
             (self._folder / id).rename(Path(scratch) / id)
+
+    def _may_be_slow(self) -> None:
+        if not self._patient:
+            raise NotReady
 
     def _named(self, name: str) -> str | None:
         if _ID.fullmatch(name):

@@ -1,0 +1,13 @@
+"""For whatever watches the server."""
+
+from fastapi import APIRouter
+
+from sensemill import __version__
+
+router = APIRouter(tags=["operations"])
+
+
+@router.get("/health")
+async def health() -> dict[str, str]:
+    """Whether the process answers."""
+    return {"status": "ok", "version": __version__}

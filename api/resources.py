@@ -1,0 +1,109 @@
+"""Uploads from clients, and compiled resources to and from workers."""
+
+import os
+from pathlib import Path
+
+from fastapi import APIRouter, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import FileResponse
+from pydantic import BaseModel
+
+from api.context import Runs
+from sensemill.errors import InputError, NotFoundError
+from sensemill.resources import listing, uploads
+from sensemill.resources.resource import Resource
+from sensemill.runs import ResourceInfo
+from workers.service import Service
+
+router = APIRouter(tags=["resources"])
+
+
+class Upload(BaseModel):
+    """The SHA-256 of each file by its path: one file's name, or paths that start with one folder's."""
+
+    files: dict[str, str]
+
+
+class NewResource(BaseModel):
+    kind: str
+    sources: list[str]
+    name: str = ""
+    lang: str = ""
+
+
+class CompiledResource(BaseModel):
+    source: str
+    name: str
+
+
+@router.head("/uploads/{sha256}", status_code=204)
+def has_file(service: Runs, sha256: str) -> None:
+    """Whether a file need not be sent."""
+    if not uploads.file_of(service.backend.store, sha256).exists():
+        raise NotFoundError("no such file has been uploaded")
+
+
+@router.put("/uploads/{sha256}", status_code=204)
+async def put_file(service: Runs, sha256: str, request: Request) -> None:
+    """Send a file as the request's body."""
+    with uploads.receiving(service.backend.store, sha256) as receiver:
+        async for chunk in request.stream():
+            await run_in_threadpool(receiver.add, chunk)
+
+
+@router.post("/uploads")
+def assemble(service: Runs, body: Upload) -> dict[str, str]:
+    """Make a source of files that were sent. It can stand wherever a resource's name can."""
+    return {"source": uploads.assemble(service.backend.store, body.files)}
+
+
+@router.get("/resources")
+def list_resources(service: Runs) -> list[ResourceInfo]:
+    """What is stored, then the catalogue."""
+    return service.resources()
+
+
+@router.post("/resources")
+def add_resource(service: Runs, body: NewResource) -> ResourceInfo:
+    """Compile uploads or catalogue entries now, and name the result."""
+    return service.add_resource(body.kind, body.sources, name=body.name, lang=body.lang)
+
+
+@router.get("/resources/{name}")
+def describe(service: Runs, name: str) -> ResourceInfo:
+    return listing.describe(_stored(service, name), service.backend.store.names())
+
+
+@router.get("/resources/{name}/files/{file}", response_class=FileResponse)
+def get_file(service: Runs, name: str, file: str) -> FileResponse:
+    """One array of a compiled resource, for a worker that lacks it."""
+    for path in _stored(service, name).files:
+        if path.name == file:
+            return FileResponse(path, media_type="application/octet-stream")
+    raise NotFoundError("the resource has no such file")
+
+
+@router.put("/resources/{name}", status_code=204)
+def put_compiled(service: Runs, name: str, body: CompiledResource) -> None:
+    """Take a resource that a worker made and uploaded, under its id."""
+    store = service.backend.store
+    source = uploads.path_of(store, body.source)
+    if not source.is_dir():
+        raise InputError("a compiled resource is a folder")
+
+    def fill(id: str, folder: Path) -> None:
+        for path in filter(Path.is_file, source.iterdir()):
+            os.link(path, folder / path.name)
+
+    store.name(body.name, store.receive(name, fill))
+
+
+@router.delete("/resources/{name}", status_code=204)
+def delete_resource(service: Runs, name: str) -> None:
+    service.delete_resource(name)
+
+
+def _stored(service: Service, name: str) -> Resource:
+    if resource := service.backend.store.stored(name):
+        return resource
+    raise NotFoundError(f"there is no stored resource {name[:100]!r}")

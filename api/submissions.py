@@ -1,0 +1,90 @@
+"""The bodies of submissions."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NotRequired, TypeVar
+
+from fastapi import UploadFile
+from pydantic import BaseModel, ConfigDict, Field, Json
+from typing_extensions import TypedDict
+
+from sensemill import limits
+from sensemill.errors import InputError, LimitError
+from sensemill.runs import Request
+from sensemill.tables.inputs import checked_use, checked_word
+from sensemill.tables.records import Use, Word
+from workers import intake
+
+Item = TypeVar("Item")
+Checked = TypeVar("Checked")
+
+
+class WordItem(TypedDict):
+    word: str
+    pos: NotRequired[str | None]
+    language: NotRequired[str | None]
+
+
+class UseItem(WordItem):
+    text: str
+    start: NotRequired[int | None]
+    end: NotRequired[int | None]
+
+
+class _Submission(BaseModel):
+    """A resource is a catalogue name, a name or id here, or an upload. `de=NAME` serves one language."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    kind: str = Field("mfs", description="mfs, train, link, score, discover or report")
+    lang: str = Field("", description="The language of words that name none")
+    lexicon: list[str] = []
+    vectors: list[str] = []
+    model: list[str] = []
+    corpus: list[str] = []
+    options: dict[str, Any] = Field({}, description="The command's options, such as method and all_senses")
+    title: str = Field("", max_length=500)
+
+    def request(self) -> Request:
+        return Request(**{name: getattr(self, name) for name in _Submission.model_fields})
+
+
+class JsonSubmission(_Submission):
+    words: list[str | WordItem] | None = None
+    uses: list[UseItem] | None = None
+
+    def jobs(self) -> intake.Intake | None:
+        if self.uses is None:
+            return None if self.words is None else intake.of_words(_each("words", self.words, _word))
+        if self.words is not None:
+            raise InputError("give words or uses, not both")
+        return intake.of_uses(_each("uses", self.uses, _use), Use._fields)
+
+
+class FileSubmission(_Submission):
+    file: UploadFile
+    options: Json[dict[str, Any]] = Field({}, description="As in a JSON submission, written as JSON")
+
+
+def content_of(file: UploadFile) -> bytes:
+    if (file.size or 0) > limits.TABLE_BYTES:
+        raise LimitError(f"larger than the limit of {limits.TABLE_BYTES >> 20:,} MiB", file.filename)
+    return file.file.read()
+
+
+def _each(field: str, items: Iterable[Item], check: Callable[[Item], Checked]) -> Iterator[Checked]:
+    for number, item in enumerate(items):
+        try:
+            yield check(item)
+        except InputError as error:
+            raise type(error)(f"{field}.{number}: {error}") from None
+
+
+def _word(item: str | WordItem) -> Word:
+    if isinstance(item, str):
+        return checked_word(item)
+    return checked_word(item["word"], item.get("pos") or "", item.get("language") or "")
+
+
+def _use(item: UseItem) -> tuple[Use, list[str]]:
+    use = checked_use(_word(item), item["text"], item.get("start"), item.get("end"))
+    return use, ["" if value is None else str(value) for value in use]

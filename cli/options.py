@@ -1,0 +1,31 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+_RESOURCE = "A catalogue name, a name you gave, or a path; de=NAME serves one language."
+
+
+def _resource(name: str, help: str) -> Any:
+    return Option(f"--{name}", metavar=name[0].upper(), help=f"{help} {_RESOURCE}", show_default=False)
+
+
+Words = Annotated[Path | None, Argument(metavar="WORDS", help="A word list or table, or - for standard input.")]
+Lang = Annotated[str, Option(metavar="L", help="The language.  [default: the model's or lexicon's, else en]")]
+Lexicon = Annotated[list[str] | None, _resource("lexicon", "The senses; several are merged.")]
+Vectors = Annotated[list[str] | None, _resource("vectors", "Word vectors.")]
+Model = Annotated[list[str] | None, _resource("model", "An AdaGram model.")]
+Corpus = Annotated[list[str] | None, _resource("corpus", "Text to take uses from; repeatable.")]
+Method = Annotated[str, Option(metavar="best|paper", help="Our method, or the published one.")]
+Blind = Annotated[bool, Option("--blind", help="Use neither the lexicon's sense order nor its tag counts.")]
+Out = Annotated[Path | None, Option(metavar="FILE", help="Write .tsv, .csv, .jsonl, .parquet or .xlsx.")]
+Server = Annotated[str, Option(metavar="URL", envvar="SENSEMILL_SERVER", help="Work on this server.")]
+Detach = Annotated[bool, Option("--detach", help="Print the run's id and leave it running.")]
+RunId = Annotated[int, Argument(metavar="RUN", help="A run's id.")]
+
+
+def given(**options: Any) -> dict[str, Any]:
+    """The options that the user set, so that each default is written once, in the library."""
+    return {name: value for name, value in options.items() if value is not None}

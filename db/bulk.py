@@ -1,0 +1,25 @@
+"""Loads many rows at once: COPY on PostgreSQL, one prepared statement on SQLite."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Table
+
+from db.database import is_postgres
+
+
+def load(connection: Connection, table: Table, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    quote = connection.dialect.identifier_preparer.quote
+    target = f"{table.name} ({', '.join(map(quote, columns))})"
+    cursor: Any = connection.connection.cursor()
+    if is_postgres(connection):
+        text = io.StringIO()
+        csv.writer(text).writerows(rows)
+        text.seek(0)
+        # The csv module writes None and "" alike, so the column decides which is meant.
+        required = ", ".join(quote(name) for name in columns if not table.c[name].nullable)
+        cursor.copy_expert(f"COPY {target} FROM STDIN (FORMAT csv, FORCE_NOT_NULL ({required}))", text, 1 << 20)
+    else:
+        cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join('?' * len(columns))})", rows)

@@ -1,0 +1,41 @@
+"""The jobs of a run: what was asked, never changed afterwards."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, select
+
+from db import bulk
+from db.tables import jobs
+from sensemill.tables.records import Use, Word
+
+
+class Job(NamedTuple):
+    position: int
+    language: str
+    word: str
+    pos: str
+    text: str | None = None
+    start: int | None = None
+    end: int | None = None
+
+    def as_word(self) -> Word:
+        return Word(self.word, self.pos, self.language)
+
+    def as_use(self) -> Use:
+        return Use(self.word, self.text or "", self.pos, self.language, self.start, self.end)
+
+
+def add(connection: Connection, run_id: int, rows: Sequence[tuple[Any, ...]]) -> None:
+    """Each row has the first four fields of a job or, for a use, all of them and its cells."""
+    columns = ["run_id", *Job._fields, "cells"][: len(rows[0]) + 1]
+    bulk.load(connection, jobs, columns, ((run_id, *row) for row in rows))
+
+
+def fetch(connection: Connection, run_id: int, positions: Sequence[int]) -> list[Job]:
+    """The jobs at the given rising positions."""
+    first, last = positions[0], positions[-1]
+    whole = last - first + 1 == len(positions)
+    wanted = jobs.c.position.between(first, last) if whole else jobs.c.position.in_(positions)
+    query = select(*jobs.c[Job._fields]).where(jobs.c.run_id == run_id, wanted).order_by(jobs.c.position)
+    return list(map(Job._make, connection.execute(query).all()))

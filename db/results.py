@@ -1,0 +1,61 @@
+"""Reads a run's results, a page at a time."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Row, Select, select
+
+from db.tables import RESULT_KEY, RESULTS, findings, jobs
+
+Rows = Sequence[Sequence[Any]]
+
+
+class Results:
+    """The results of one run. A run over uses gives each input row back, with the results beside it.
+
+    With `jobs`, each row ends with its job's position.
+    """
+
+    def __init__(self, run: Row[Any], *, jobs: bool = False):
+        self.run_id, self._table, self._input = run.id, RESULTS[run.kind], run.input_columns
+        self.ranked = self._table is findings
+        repeated = ("language", "word", "pos") if self._input else ()
+        self._own: list[Any] = [
+            column for column in self._table.c if column.name not in (*RESULT_KEY, *repeated)
+        ]
+        if jobs:
+            self._own.append(self._table.c.position.label("job"))
+        self.columns: dict[str, type] = {}
+        for name in self._input:
+            while name in self.columns or any(name == column.name for column in self._own):
+                name = f"input_{name}"
+            self.columns[name] = str
+        self.columns |= {column.name: column.type.python_type for column in self._own}
+
+    def of_jobs(self, connection: Connection, start: int, stop: int) -> Rows:
+        """The rows of the jobs from `start` up to `stop`, in input order."""
+        position = self._table.c.position
+        query = self._query().where(position.between(start, stop - 1)).order_by(position, self._table.c.ordinal)
+        if not self._input:
+            return connection.execute(query).all()
+        query = query.add_columns(jobs.c.text, jobs.c.cells).join(jobs, jobs.c.position == position)
+        query = query.where(jobs.c.run_id == self.run_id, jobs.c.position.between(start, stop - 1))
+        place = self._input.index("text")
+        rows = []
+        for *own, text, packed in connection.execute(query):
+            cells = json.loads(packed)
+            cells[place] = text or ""
+            rows.append(cells + own)
+        return rows
+
+    def best(self, connection: Connection, start: int, count: int) -> Rows:
+        """Ranked results, from place `start` in the whole run's ranking."""
+        order = (self._table.c.score.desc().nulls_last(), *self._table.c["position", "ordinal"])
+        return connection.execute(self._query().order_by(*order).offset(start).limit(count)).all()
+
+    def records(self, rows: Rows) -> list[dict[str, Any]]:
+        return [dict(zip(self.columns, row, strict=True)) for row in rows]
+
+    def _query(self) -> Select[Any]:
+        return select(*self._own).where(self._table.c.run_id == self.run_id)

@@ -1,0 +1,179 @@
+"""The schema. Text that does not apply is empty, and a number that does not apply is NULL."""
+
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    DateTime,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+)
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "%(table_name)s_pkey",
+        "fk": "%(table_name)s_%(column_0_name)s_fkey",
+        "uq": "%(table_name)s_%(column_0_name)s_key",
+    }
+)
+
+
+def text(*names: str) -> list[Column[Any]]:
+    return [Column(name, Text, nullable=False, server_default="") for name in names]
+
+
+def counter(*names: str) -> list[Column[Any]]:
+    return [Column(name, Integer, nullable=False, server_default="0") for name in names]
+
+
+def _run_id(**options: Any) -> Column[Any]:
+    return Column("run_id", ForeignKey("runs.id", ondelete="CASCADE"), nullable=False, **options)
+
+
+def _key(*names: str) -> list[Column[Any]]:
+    """The only index of a large table. A foreign key would make loading it several times slower."""
+    return [Column(name, Integer, primary_key=True, autoincrement=False) for name in names]
+
+
+runs = Table(
+    "runs",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    *text("kind", "title", "state", "version"),
+    Column("request", JSON, nullable=False),
+    Column("options", JSON, nullable=False),  # with every default filled in
+    Column("input_columns", JSON, nullable=False),
+    Column("notices", JSON, nullable=False),
+    Column("credits", JSON, nullable=False),
+    Column("error", Text),
+    Column("idempotency_key", Text, unique=True),
+    *text("digest"),  # of the whole submission, to tell a repeat from a reused key
+    *counter("last_turn"),
+    Column("created_at", DateTime(timezone=True), nullable=False),
+    Column("finished_at", DateTime(timezone=True)),
+    sqlite_autoincrement=True,  # a link to a deleted run must never lead to another
+)
+
+run_languages = Table(
+    "run_languages",
+    metadata,
+    _run_id(primary_key=True),
+    Column("language", Text, primary_key=True),
+    Column("resources", JSON(none_as_null=True)),
+    *counter("total", "done", "failed"),
+)
+
+jobs = Table(
+    "jobs",
+    metadata,
+    *_key("run_id", "position"),
+    *text("language", "word", "pos"),
+    Column("text", Text),
+    Column("start", Integer),
+    Column("end", Integer),
+    Column("cells", Text),  # a use's row as submitted, in JSON, less its text
+)
+
+# Only unfinished work: a batch's row goes in the transaction that stores its results.
+batches = Table(
+    "batches",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    _run_id(),
+    *text("queue", "language", "version"),
+    *counter("first", "last", "size"),
+    Column("positions", JSON(none_as_null=True)),  # NULL: all from first to last
+    *counter("turn", "round", "attempts"),
+    Column("held", Boolean, nullable=False),
+    Column("not_before", Double, nullable=False, server_default="0"),
+    Column("reason", Text),
+    Column("lease", Text),
+    Column("expires", Double),
+    Column("activity", Text),
+    Index("batches_turn", "turn"),
+    Index("batches_run", "run_id", "first"),
+    sqlite_autoincrement=True,
+)
+
+failures = Table("failures", metadata, *_key("run_id", "position"), *text("error"))
+
+workers = Table(
+    "workers",
+    metadata,
+    Column("name", Text, primary_key=True),
+    *text("version"),
+    Column("languages", JSON, nullable=False),  # empty: all
+    *counter("slots"),
+    Column("expires", Double, nullable=False),
+)
+
+RESULT_KEY = ("run_id", "position", "ordinal")
+
+
+def _results(name: str, *columns: Column[Any]) -> Table:
+    """A kind of job's results. `ordinal` numbers the rows of one job."""
+    return Table(name, metadata, *_key(*RESULT_KEY), *columns)
+
+
+usual_senses = _results(
+    "usual_senses",
+    *text("language", "word", "lemma", "pos", "status"),
+    Column("rank", Integer),
+    *text("sense"),
+    Column("probability", Double),
+    *text("basis", "gloss", "match", "lemgram", "wordnet"),
+    Column("senses", Integer),
+    Column("listed", Integer),
+    Column("unlisted", Double),
+    *text("explanation"),
+)
+
+trainings = _results(
+    "trainings",
+    *text("language", "status", "name", "model"),
+    Column("words", Integer),
+    Column("split_words", Integer),
+)
+
+links = _results(
+    "links",
+    *text("language", "word", "status"),
+    Column("prototype", Integer),
+    Column("prior", Double),
+    *text("neighbours", "sense"),
+    Column("probability", Double),
+    *text("gloss", "sense_neighbours", "probabilities"),
+    Column("uses", Integer),
+    *text("basis"),
+)
+
+use_scores = _results(
+    "use_scores",
+    *text("language", "word", "status", "sense"),
+    Column("unlisted", Double),
+    Column("probability", Double),
+    Column("prototype", Integer),
+    Column("found_start", Integer),
+    Column("found_end", Integer),
+)
+
+findings = _results(
+    "findings",
+    *text("language", "word", "status", "kind", "sense"),
+    Column("prototype", Integer),
+    *(Column(name, Double) for name in ("score", "share", "low", "high")),
+    Column("uses", Integer),
+    *text("neighbours", "suggestion", "examples"),
+    Column("total", Integer),
+    *text("gloss", "suggestion_words"),
+)
+
+RESULTS = {"mfs": usual_senses, "train": trainings, "link": links, "score": use_scores, "discover": findings}
+"""Where each kind of job keeps its results."""

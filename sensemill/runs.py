@@ -1,0 +1,108 @@
+"""What is asked of a run and what is known of it, the same on a laptop and over HTTP."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
+
+RESOURCE_KINDS = ("lexicon", "vectors", "model", "corpus")
+
+RunState = Literal["preparing", "running", "done", "cancelled", "failed"]
+ACTIVE = ("preparing", "running")
+JobState = Literal["queued", "running", "done", "failed", "cancelled"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """A submission without its words. A resource written `de=NAME` serves that language alone."""
+
+    kind: str = "mfs"
+    lang: str = ""
+    lexicon: Sequence[str] = ()
+    vectors: Sequence[str] = ()
+    model: Sequence[str] = ()
+    corpus: Sequence[str] = ()
+    options: Mapping[str, Any] = field(default_factory=dict)
+    title: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class LanguageProgress:
+    """One language's share of a run. `resources` has the ids that it uses, by kind."""
+
+    language: str
+    total: int
+    done: int
+    failed: int
+    resources: dict[str, list[str]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    """`waiting` says why nothing moves, and `activity` what a long job is doing. Times are ISO 8601."""
+
+    id: int
+    kind: str
+    title: str
+    state: RunState
+    total: int
+    done: int
+    failed: int
+    languages: list[LanguageProgress]
+    options: dict[str, Any]
+    version: str
+    notices: list[str]
+    credits: list[str]
+    created_at: str
+    finished_at: str | None = None
+    error: str | None = None
+    waiting: str | None = None
+    activity: str | None = None
+
+    @property
+    def active(self) -> bool:
+        return self.state in ACTIVE
+
+    @classmethod
+    def from_json(cls, document: dict[str, Any]) -> Self:
+        return cls(**document | {"languages": [LanguageProgress(**part) for part in document["languages"]]})
+
+
+@dataclass(frozen=True, kw_only=True)
+class JobReport:
+    """One job of a run, numbered from 0 in input order, with its rows or its error."""
+
+    position: int
+    language: str
+    word: str
+    pos: str
+    state: JobState
+    error: str | None = None
+    rows: list[dict[str, Any]] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ResultPage:
+    """Rows in input order. Ask again from `next`, which is None once the run has no more to give."""
+
+    rows: list[dict[str, Any]]
+    next: int | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ResourceInfo:
+    """A stored resource with the size of each of its files, or a catalogue entry, which has no id."""
+
+    kind: str
+    title: str
+    id: str = ""
+    names: list[str] = field(default_factory=list)
+    language: str = ""
+    licence: str = ""
+    files: dict[str, int] = field(default_factory=dict)
+
+
+def split_language(ref: str) -> tuple[str, str]:
+    """`de=NAME` as its two parts. The language is empty for a resource that serves all."""
+    match = re.fullmatch(r"([A-Za-z]{2,3})=(.+)", ref)
+    return (match[1], match[2]) if match else ("", ref)
