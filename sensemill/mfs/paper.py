@@ -7,7 +7,7 @@ import numpy as np
 from sensemill.lexicons import Feature, Lexicon, LexiconSource
 from sensemill.mfs.batch import Batch, Senses, Shares
 from sensemill.mfs.options import MfsOptions
-from sensemill.mfs.tables import derived
+from sensemill.mfs.tables import Derived
 from sensemill.resources.arrays import Array, Ragged, spans, starts_of
 from sensemill.resources.store import Store
 from sensemill.vectors import Vectors, unit
@@ -39,13 +39,11 @@ def _term_tables(lexicon: Lexicon, vectors: Vectors) -> dict[str, Array]:
 
 class Cascade:
     def __init__(self, source: LexiconSource, vectors: Vectors, options: MfsOptions, store: Store):
-        self._source, self._vectors, self._options, self._store = source, vectors, options, store
-        self._latest: tuple[Lexicon, dict[str, Array]] | None = None
-        if isinstance(source, Lexicon):
-            self._tables(source)
+        self._source, self._options = source, options
+        self._tables = Derived("word vectors", _term_tables, source, vectors, store)
 
     def shares(self, batch: Batch) -> Shares:
-        tables, terms = self._tables(batch.lexicon), batch.lexicon.entry_terms[batch.entries]
+        tables, terms = self._tables.of(batch.lexicon), batch.lexicon.entry_terms[batch.entries]
         waiting = np.flatnonzero((batch.sizes > 1) & (tables["lengths"][terms] > 0))
         scores = np.full(len(batch), -np.inf)
         stages, margins = np.zeros(len(terms), int), np.zeros(len(terms))
@@ -106,7 +104,7 @@ class Cascade:
 
     def _filtered(self, senses: Senses, feature: Feature) -> tuple[Ragged, Array, Array]:
         """Each sense's bag, which of its words pass the filter, and the sum of their vectors."""
-        tables, options = self._tables(senses.lexicon), self._options
+        tables, options = self._tables.of(senses.lexicon), self._options
         directions, lengths, caseless = tables["directions"], tables["lengths"], tables["caseless"]
         bags = senses.lexicon.bags(senses.synsets, feature)
         usable = lengths[bags.values] > 0
@@ -123,13 +121,6 @@ class Cascade:
         chosen = bags.values[kept]
         rows = Ragged(starts_of(np.bincount(owners[kept], minlength=len(senses))), np.arange(len(chosen)))
         return bags, kept, row_sums(directions[chosen] * lengths[chosen, None], rows)
-
-    def _tables(self, lexicon: Lexicon) -> dict[str, Array]:
-        latest = self._latest
-        if latest is None or latest[0] is not lexicon:
-            tables = derived("word vectors", _term_tables, lexicon, self._vectors, self._store)
-            latest = self._latest = lexicon, tables
-        return latest[1]
 
 
 def _margins(senses: Senses, scores: Array) -> Array:

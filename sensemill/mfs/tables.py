@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from sensemill import progress
-from sensemill.lexicons import Lexicon
+from sensemill.lexicons import Lexicon, LexiconSource
 from sensemill.resources.arrays import Array
 from sensemill.resources.resource import Builder, Kind
 from sensemill.resources.store import Store
@@ -12,25 +12,40 @@ from sensemill.vectors import Vectors
 TABLES = Kind("tables", 1)
 
 
-def derived(
-    title: str,
-    compute: Callable[[Lexicon, Vectors], dict[str, Array]],
-    lexicon: Lexicon,
-    vectors: Vectors,
-    store: Store,
-    version: str = "",
-) -> dict[str, Array]:
-    """What `compute` gives. It runs each time only for a lexicon that is itself not stored."""
-    if not lexicon.stored:
-        return compute(lexicon, vectors)
+class Derived:
+    """What `compute` gives for a lexicon. It runs anew only for one that is itself not stored."""
 
-    def write(builder: Builder) -> None:
-        name = f"{title} of {lexicon.meta.get('title', 'the lexicon')}"
-        with progress.step(f"Preparing the {name}"):
-            arrays = compute(lexicon, vectors)
-        builder.meta.update(title=name, language=lexicon.language, names=list(arrays))
-        for key, array in arrays.items():
-            builder.put(key, array)
+    def __init__(
+        self,
+        title: str,
+        compute: Callable[[Lexicon, Vectors], dict[str, Array]],
+        source: LexiconSource,
+        vectors: Vectors,
+        store: Store,
+        version: str = "",
+    ):
+        self._title, self._compute, self._version = title, compute, version
+        self._vectors, self._store = vectors, store
+        self._latest: tuple[Lexicon, dict[str, Array]] | None = None
+        if isinstance(source, Lexicon):
+            self.of(source)
 
-    resource = store.build(TABLES, [title, version, lexicon.resource.id, vectors.resource.id], write)
-    return {name: resource.array(name) for name in resource.meta["names"]}
+    def of(self, lexicon: Lexicon) -> dict[str, Array]:
+        latest = self._latest
+        if latest is None or latest[0] is not lexicon:
+            arrays = self._stored(lexicon) if lexicon.stored else self._compute(lexicon, self._vectors)
+            latest = self._latest = lexicon, arrays
+        return latest[1]
+
+    def _stored(self, lexicon: Lexicon) -> dict[str, Array]:
+        def write(builder: Builder) -> None:
+            title = f"{self._title} for {lexicon.meta.get('title', 'the lexicon')}"
+            with progress.step(f"Preparing {title}"):
+                arrays = self._compute(lexicon, self._vectors)
+            builder.meta.update(title=title, language=lexicon.language, names=list(arrays))
+            for name, array in arrays.items():
+                builder.put(name, array)
+
+        recipe = [self._title, self._version, lexicon.resource.id, self._vectors.resource.id]
+        resource = self._store.build(TABLES, recipe, write)
+        return {name: resource.array(name) for name in resource.meta["names"]}
