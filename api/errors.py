@@ -16,13 +16,13 @@ def status_of(error: SensemillError) -> int:
 def install(app: FastAPI) -> None:
     @app.exception_handler(SensemillError)
     async def ours(request: Request, error: SensemillError) -> JSONResponse:
-        return _reply(str(error), status_of(error))
+        return reply(str(error), status_of(error))
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> JSONResponse:
         first = error.errors()[0]
-        return _reply(f"{'.'.join(map(str, first['loc']))}: {first['msg']}", 422)
+        return reply(f"{'.'.join(map(str, first['loc']))}: {first['msg']}", 422)
 
 
-def _reply(detail: str, status: int) -> JSONResponse:
+def reply(detail: str, status: int) -> JSONResponse:
     return JSONResponse({"detail": detail.encode("utf-8", "replace").decode()}, status)

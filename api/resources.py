@@ -8,14 +8,21 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
 from pydantic import BaseModel
 
+from api.access import needs
 from api.context import Runs
+from api.gate import body_up_to
+from sensemill import limits
 from sensemill.errors import InputError, NotFoundError
 from sensemill.resources import listing, uploads
 from sensemill.resources.resource import Resource
 from sensemill.runs import ResourceInfo
 from workers.service import Service
 
+_FILE_LIST_BYTES = 32 << 20
+
 router = APIRouter(tags=["resources"])
+_SEND = needs("submit", "worker")
+_SEE = needs("read", "worker")
 
 
 class Upload(BaseModel):
@@ -36,14 +43,14 @@ class CompiledResource(BaseModel):
     name: str
 
 
-@router.head("/uploads/{sha256}", status_code=204)
+@router.head("/uploads/{sha256}", status_code=204, dependencies=[_SEND])
 def has_file(service: Runs, sha256: str) -> None:
     """Whether a file need not be sent."""
     if not uploads.file_of(service.backend.store, sha256).exists():
         raise NotFoundError("no such file has been uploaded")
 
 
-@router.put("/uploads/{sha256}", status_code=204)
+@router.put("/uploads/{sha256}", status_code=204, dependencies=[_SEND, body_up_to(limits.UPLOAD_BYTES)])
 async def put_file(service: Runs, sha256: str, request: Request) -> None:
     """Send a file as the request's body."""
     with uploads.receiving(service.backend.store, sha256) as receiver:
@@ -51,30 +58,30 @@ async def put_file(service: Runs, sha256: str, request: Request) -> None:
             await run_in_threadpool(receiver.add, chunk)
 
 
-@router.post("/uploads")
+@router.post("/uploads", dependencies=[_SEND, body_up_to(_FILE_LIST_BYTES)])
 def assemble(service: Runs, body: Upload) -> dict[str, str]:
     """Make a source of files that were sent. It can stand wherever a resource's name can."""
     return {"source": uploads.assemble(service.backend.store, body.files)}
 
 
-@router.get("/resources")
+@router.get("/resources", dependencies=[_SEE])
 def list_resources(service: Runs) -> list[ResourceInfo]:
     """What is stored, then the catalogue."""
     return service.resources()
 
 
-@router.post("/resources")
+@router.post("/resources", dependencies=[needs("submit")])
 def add_resource(service: Runs, body: NewResource) -> ResourceInfo:
     """Compile uploads or catalogue entries now, and name the result."""
     return service.add_resource(body.kind, body.sources, name=body.name, lang=body.lang)
 
 
-@router.get("/resources/{name}")
+@router.get("/resources/{name}", dependencies=[_SEE])
 def describe(service: Runs, name: str) -> ResourceInfo:
     return listing.describe(_stored(service, name), service.backend.store.names())
 
 
-@router.get("/resources/{name}/files/{file}", response_class=FileResponse)
+@router.get("/resources/{name}/files/{file}", response_class=FileResponse, dependencies=[needs("worker")])
 def get_file(service: Runs, name: str, file: str) -> FileResponse:
     """One array of a compiled resource, for a worker that lacks it."""
     for path in _stored(service, name).files:
@@ -83,7 +90,7 @@ def get_file(service: Runs, name: str, file: str) -> FileResponse:
     raise NotFoundError("the resource has no such file")
 
 
-@router.put("/resources/{name}", status_code=204)
+@router.put("/resources/{name}", status_code=204, dependencies=[needs("worker")])
 def put_compiled(service: Runs, name: str, body: CompiledResource) -> None:
     """Take a resource that a worker made and uploaded, under its id."""
     store = service.backend.store
@@ -98,7 +105,7 @@ def put_compiled(service: Runs, name: str, body: CompiledResource) -> None:
     store.name(body.name, store.receive(name, fill))
 
 
-@router.delete("/resources/{name}", status_code=204)
+@router.delete("/resources/{name}", status_code=204, dependencies=[needs("admin")])
 def delete_resource(service: Runs, name: str) -> None:
     service.delete_resource(name)
 

@@ -9,12 +9,16 @@ from fastapi import APIRouter, Form, Header, Query
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 
+from api.access import needs
 from api.context import Position, RunId, Runs, Start
+from api.gate import body_up_to
 from api.submissions import FileSubmission, JsonSubmission, content_of
+from sensemill import limits
 from sensemill.runs import JobReport, ResultPage, Run
 from sensemill.tables.writing import FORMATS
 
-router = APIRouter(prefix="/runs", tags=["runs"])
+router = APIRouter(prefix="/runs", tags=["runs"], dependencies=[needs("read")])
+_SUBMIT = needs("submit")
 
 Key = Annotated[
     str | None,
@@ -25,13 +29,13 @@ Key = Annotated[
 Limit = Annotated[int, Query(ge=1, le=10_000)]
 
 
-@router.post("", status_code=202)
+@router.post("", status_code=202, dependencies=[_SUBMIT, body_up_to(limits.JSON_BYTES)])
 def submit(service: Runs, body: JsonSubmission, key: Key = None) -> Run:
     """Start a run on a list of words or uses."""
     return service.submit(body.request(), body.jobs(), key=key)
 
 
-@router.post("/file", status_code=202)
+@router.post("/file", status_code=202, dependencies=[_SUBMIT, body_up_to(limits.TABLE_BYTES)])
 def submit_file(
     service: Runs, form: Annotated[FileSubmission, Form(media_type="multipart/form-data")], key: Key = None
 ) -> Run:
@@ -91,25 +95,25 @@ def job(service: Runs, run_id: RunId, position: Position) -> JobReport:
     return service.job(run_id, position)
 
 
-@router.post("/{run_id}/jobs/{position}/retry")
+@router.post("/{run_id}/jobs/{position}/retry", dependencies=[_SUBMIT])
 def retry_job(service: Runs, run_id: RunId, position: Position) -> Run:
     """Do one failed job again."""
     return service.retry(run_id, position)
 
 
-@router.post("/{run_id}/retry")
+@router.post("/{run_id}/retry", dependencies=[_SUBMIT])
 def retry(service: Runs, run_id: RunId) -> Run:
     """Do the failed jobs again, and go on with a run that was stopped."""
     return service.retry(run_id)
 
 
-@router.post("/{run_id}/cancel")
+@router.post("/{run_id}/cancel", dependencies=[_SUBMIT])
 def cancel(service: Runs, run_id: RunId) -> Run:
     """Stop a run and keep its results so far."""
     return service.cancel(run_id)
 
 
-@router.delete("/{run_id}", status_code=204)
+@router.delete("/{run_id}", status_code=204, dependencies=[_SUBMIT])
 def delete(service: Runs, run_id: RunId) -> None:
     """Remove a run with its jobs and results. Verdicts stay."""
     service.delete(run_id)

@@ -6,8 +6,6 @@ from typing import Annotated
 
 from typer import Exit, Option, Typer
 
-from sensemill.errors import InputError
-
 app = Typer()
 
 
@@ -20,12 +18,16 @@ def serve(
     import uvicorn
 
     from api.app import create_app
+    from api.origins import is_loopback
     from workers.settings import Settings
 
-    if host not in ("127.0.0.1", "::1", "localhost"):
-        raise InputError("the server listens on loopback only")
     logging.basicConfig(level=logging.INFO)
-    uvicorn.run(create_app(Settings.from_environment()), host=host, port=port, access_log=False)
+    uvicorn.run(
+        create_app(Settings.from_environment(), loopback=is_loopback(host)),
+        host=host,
+        port=port,
+        access_log=False,
+    )
 
 
 @app.command()

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cli import evaluate, fleet, jobs, models, resources, runs
+from cli import evaluate, fleet, jobs, models, resources, runs, tokens
 from cli.terminal import Terminal, say
 from sensemill import __version__, progress
 from sensemill.errors import SensemillError
@@ -14,7 +14,12 @@ from sensemill.errors import SensemillError
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 for commands in (jobs.app, models.app, fleet.app):
     app.add_typer(commands)
-for name, group in {"evaluate": evaluate.app, "runs": runs.app, "resources": resources.app}.items():
+for name, group in {
+    "evaluate": evaluate.app,
+    "runs": runs.app,
+    "resources": resources.app,
+    "tokens": tokens.app,
+}.items():
     app.add_typer(group, name=name, no_args_is_help=True)
 
 
@@ -34,6 +39,7 @@ def _root(
 
 
 def main() -> None:
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         with progress.reporting(Terminal()):
             app(prog_name="sensemill")

@@ -1,5 +1,6 @@
 """Connections to SQLite or PostgreSQL, and the schema's version."""
 
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -131,6 +132,10 @@ def lock(connection: Connection, key: int, *, shared: bool = False) -> None:
     if is_postgres(connection):
         take = func.pg_advisory_xact_lock_shared if shared else func.pg_advisory_xact_lock
         connection.execute(select(take(key)))
+
+
+def lock_text(connection: Connection, text: str) -> None:
+    lock(connection, _MIGRATION_LOCK - 1 - zlib.crc32(text.encode()))
 
 
 def _parsed(url: str) -> URL:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row, and_, case, delete, insert, literal, sel
 
 from db import batches as queue
 from db.batches import COMMAND, PREPARATION
-from db.database import lock
+from db.database import lock, lock_text
 from db.tables import RESULT_KEY, RESULTS, batches, failures, jobs, metadata, run_languages, runs
 from sensemill import __version__
 from sensemill.errors import NotFoundError
@@ -45,7 +45,7 @@ def is_active(connection: Connection, run_id: int) -> bool:
 
 def with_key(connection: Connection, key: str) -> Row[Any] | None:
     """The run submitted under an idempotency key. Others who ask for it wait until this transaction ends."""
-    lock(connection, -2 - int.from_bytes(key.encode()[-7:]))
+    lock_text(connection, key)
     return connection.execute(select(runs).where(runs.c.idempotency_key == key)).first()
 
 

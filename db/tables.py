@@ -114,6 +114,16 @@ workers = Table(
     Column("expires", Double, nullable=False),
 )
 
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    *text("name"),
+    Column("roles", JSON, nullable=False),
+    Column("created_at", DateTime(timezone=True), nullable=False),
+    Column("revoked_at", DateTime(timezone=True)),
+)
+
 RESULT_KEY = ("run_id", "position", "ordinal")
 
 

@@ -1,0 +1,148 @@
+"""Who is calling, and what they may do.
+
+A route states its role by taking `Reader`, `Reviewer`, `Submitter`, `Admin` or `Anyone` as a parameter, or
+with `dependencies=[needs(...)]` on itself or its router. One that states none is for admins alone.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeVar
+from urllib.parse import quote
+
+from fastapi import Depends, HTTPException, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.security import HTTPBearer
+
+from api.origins import is_local
+from db import tokens
+from db.database import Database
+
+SIGN_IN = "/sign-in"
+ANYONE = "anyone"
+_COOKIE = "sensemill_token"
+_COOKIE_SECONDS = 30 * 86400
+_IMPLIED = {"review": ["read"], "submit": ["read"], "admin": list(tokens.ROLES)}
+_bearer = HTTPBearer(auto_error=False, description="A token from `sensemill tokens create`")
+
+Mark = TypeVar("Mark")
+
+
+@dataclass(frozen=True)
+class Caller:
+    """`name` is the token's. Without a token it is "local" where none is needed, and else empty."""
+
+    name: str
+    roles: frozenset[str]
+    signed_in: bool = False
+
+    def can(self, role: str) -> bool:
+        return role in self.roles
+
+    @classmethod
+    def of(cls, name: str, roles: Iterable[str]) -> "Caller":
+        implied = (each for role in roles for each in [role, *_IMPLIED.get(role, ())])
+        return cls(name, frozenset(implied), signed_in=True)
+
+
+_LOCAL = Caller("local", frozenset(tokens.ROLES))
+_STRANGER = Caller("", frozenset())
+
+
+@dataclass(frozen=True)
+class _Needs:
+    """Any one of these roles."""
+
+    roles: tuple[str, ...]
+
+    async def __call__(self, request: Request, _: Annotated[object, Depends(_bearer)]) -> Caller:
+        return await caller_of(request)
+
+
+def needs(*roles: str) -> Any:
+    return Depends(_Needs(roles))
+
+
+Reader = Annotated[Caller, needs("read")]
+Reviewer = Annotated[Caller, needs("review")]
+Submitter = Annotated[Caller, needs("submit")]
+Admin = Annotated[Caller, needs("admin")]
+Anyone = Annotated[Caller, needs(ANYONE)]
+
+
+async def public() -> None:
+    """A dependency for routes that answer everyone alike, even while the database is down."""
+
+
+async def authorise(request: Request) -> None:
+    """Refuse a caller who lacks the route's roles. This runs for every route, before its body is read."""
+    stated = marks(request, _Needs)
+    if not stated and public in _dependencies(request):
+        return
+    caller = await caller_of(request)
+    for need in stated or [_Needs(("admin",))]:
+        if ANYONE not in need.roles and caller.roles.isdisjoint(need.roles):
+            if caller.signed_in:
+                raise HTTPException(403, f"this needs a token with the role {' or '.join(need.roles)}")
+            raise _sign_in_first(request)
+
+
+async def caller_of(request: Request) -> Caller:
+    if not hasattr(request.state, "caller"):
+        scheme, _, secret = request.headers.get("authorization", "").partition(" ")
+        given = secret.strip() if scheme.lower() == "bearer" else request.cookies.get(_COOKIE, "")
+        request.state.caller = await run_in_threadpool(_identified, request, given)
+    return request.state.caller
+
+
+def sign_in(request: Request, response: Response, token: str) -> bool:
+    """Have the browser send the token from now on, if it is good. This asks the database, so it blocks."""
+    if good := _identified(request, token := token.strip()).signed_in:
+        secure = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
+        response.set_cookie(_COOKIE, token, _COOKIE_SECONDS, httponly=True, samesite="lax", secure=secure)
+    return good
+
+
+def sign_out(response: Response) -> None:
+    response.delete_cookie(_COOKIE)
+
+
+def own_path(target: str) -> str:
+    """Where to go after signing in: never another site."""
+    safe = target.startswith("/") and not target.startswith("//") and "\\" not in target
+    return target if safe and target.isprintable() else "/"
+
+
+def marks(request: Request, kind: type[Mark]) -> list[Mark]:
+    """The dependencies of one class that the request's route has."""
+    return [call for call in _dependencies(request) if isinstance(call, kind)]
+
+
+def _dependencies(request: Request) -> Iterator[object]:
+    pending = list(request.scope["route"].dependant.dependencies)
+    while pending:
+        dependant = pending.pop()
+        pending += dependant.dependencies
+        yield dependant.call
+
+
+def _identified(request: Request, secret: str) -> Caller:
+    database: Database = request.app.state.service.backend.database
+    with database.read() as connection:
+        if secret and (token := tokens.find(connection, secret)):
+            return Caller.of(token.name, token.roles)
+        if request.app.state.loopback and is_local(request) and not tokens.any_made(connection):
+            return _LOCAL
+    return _STRANGER
+
+
+def _sign_in_first(request: Request) -> HTTPException:
+    if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
+        here = (
+            request.scope["path"] + "?" * bool(query := request.scope["query_string"]) + query.decode("latin-1")
+        )
+        return HTTPException(303, "sign in first", {"Location": f"{SIGN_IN}?next={quote(here, safe='')}"})
+    return HTTPException(
+        401,
+        "this server needs a valid token; set SENSEMILL_TOKEN to one from `sensemill tokens create`",
+        {"WWW-Authenticate": "Bearer"},
+    )
