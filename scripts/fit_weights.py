@@ -36,7 +36,7 @@ def examples(lexicon: Lexicon, profile: Profile, space: Space) -> tuple[Senses, 
 
 
 def fit(senses: Senses, signals: Array, used: Array | bool = True) -> Array:
-    """A softmax over each word's senses. A word weighs the root of its tags, so that *be* does not decide all."""
+    """A softmax over each word's senses. A word weighs the root of its tags, lest *be* decide all."""
     counts = senses.lexicon.counts[senses.numbers]
     targets = counts / np.sqrt(senses.total(counts)) * used
     targets /= targets.sum()
@@ -46,7 +46,7 @@ def fit(senses: Senses, signals: Array, used: Array | bool = True) -> Array:
     def loss(weights: Array) -> tuple[float, Array]:
         shares = senses.softmax(standard @ weights)
         gradient = (masses * shares - targets) @ standard + 2 * RIDGE * weights
-        return RIDGE * weights @ weights - targets @ np.log(shares), gradient
+        return float(RIDGE * weights @ weights - targets @ np.log(shares)), gradient
 
     options = {"ftol": 1e-14, "gtol": 1e-9}
     return minimize(loss, np.zeros(len(scales)), jac=True, method="L-BFGS-B", options=options).x / scales
@@ -74,7 +74,7 @@ def check(lexicon: Lexicon, profile: Profile, space: Space, other: Space) -> str
         weights, refitted = fit(senses, signals, ~held), fit(senses, other_signals, ~held)
         scores[:, held] = signals[held] @ weights, other_signals[held] @ weights, other_signals[held] @ refitted
     own, carried, best = (f"{top_sense_right(senses, row):.1%}" for row in scores)
-    return f"{profile}: top sense right for {own} of held-out words; {carried} with the other vectors ({best} if refitted)"
+    return f"{profile}: {own} of held-out words right; {carried} with the other vectors ({best} if refitted)"
 
 
 def main() -> None:

@@ -14,9 +14,6 @@ from sensemill.resources.sources import file_digest
 from sensemill.resources.store import Store
 from sensemill.vectors import Vectors
 
-# Where nobody counted, the lexicographer's order stands in, by Zipf's law: the nth sense weighs 1/n.
-_ORDER = 1.0
-
 
 def _score_tables(lexicon: Lexicon, vectors: Vectors) -> dict[str, Array]:
     from sensemill.mfs.signals.weighing import score_tables
@@ -27,38 +24,33 @@ def _score_tables(lexicon: Lexicon, vectors: Vectors) -> dict[str, Array]:
 class Best:
     def __init__(self, source: LexiconSource, vectors: Vectors, options: MfsOptions, store: Store):
         self._blind = options.blind
-        self._tables = Derived("sense scores", _score_tables, source, vectors, store, file_digest(WEIGHTS))
-        # A counted lexicon's order comes from its counts, and says nothing more.
-        counted = not isinstance(source, Lexicon) or source.counts.any()
-        self._by_order = isinstance(source, Lexicon) and source.ordered and not counted and not self._blind
+        self._tables = Derived("scores of senses", _score_tables, source, vectors, store, file_digest(WEIGHTS))
+
+    def groups(self, senses: Senses) -> Array:
+        """Each sense's score, in a column for each of `GROUPS`."""
+        return self._tables.of(senses.lexicon)["blind" if self._blind else "informed"][senses.numbers]
 
     def shares(self, batch: Senses) -> Shares:
-        tables = self._tables.of(batch.lexicon)
-        groups = tables["blind" if self._blind and "blind" in tables else "scores"][batch.numbers]
-        order = -_ORDER * np.log1p(batch.listed) if self._by_order else np.zeros(len(batch))
-        scores, counts = groups.sum(axis=1) + order, counts_of(batch, blind=self._blind)
+        groups, counts = self.groups(batch), counts_of(batch, blind=self._blind)
         tags = batch.total(counts)
 
         def explain(sense: int) -> str:
-            rivals = batch.of(batch.owners[sense])
-            parts = np.column_stack([groups[rivals], order[rivals]])
-            leads = zip([*GROUPS, "sense order"], parts[sense - rivals.start] - parts.mean(axis=0), strict=True)
-            reasons = [f"{name} {lead:+.1f}" for name, lead in sorted(leads, key=_size) if abs(lead) >= 0.05]
-            text = f"against the average sense: {', '.join(reasons) or 'no difference'}"
+            leads = groups[sense] - groups[batch.of(batch.owners[sense])].mean(axis=0)
+            largest = [
+                group for group in np.argsort(-np.abs(leads), kind="stable") if abs(leads[group]) >= 0.05
+            ]
+            reasons = ", ".join(f"{GROUPS[group]} {leads[group]:+.1f}" for group in largest)
+            text = f"against the average sense: {reasons or 'no difference'}"
             return f"{counts[sense]} of {tags[sense]} tags; {text}" if tags[sense] else text
 
         untagged = self._basis(batch.lexicon)
         bases = [_counted(count) if count else untagged for count in tags[batch.starts[:-1]].tolist()]
-        return Shares(shares_of(batch, scores, counts), bases, explain)
+        return Shares(shares_of(batch, groups.sum(axis=1), counts), bases, explain)
 
     def _basis(self, lexicon: Lexicon) -> str:
         if lexicon.english:
             return "lexicon structure and English " + ("words" if self._blind else "tag counts")
-        return "lexicon structure and sense order" if self._by_order else "lexicon structure"
-
-
-def _size(lead: tuple[str, float]) -> float:
-    return -abs(lead[1])
+        return "lexicon structure" + " and sense order" * (lexicon.ordered and not self._blind)
 
 
 @cache

@@ -8,7 +8,7 @@ from sensemill.mfs.batch import Senses
 from sensemill.resources.arrays import Array
 
 WEIGHTS = Path(__file__).with_name("weights.json")
-GROUPS = ("relations", "mentions", "synonyms", "definition", "vectors", "sources", "English")
+GROUPS = ("relations", "mentions", "synonyms", "definition", "vectors", "sources", "English", "sense order")
 
 # Tags come in bursts from a few texts, so n of them are worth only n ** 0.7 independent uses.
 _DISCOUNT = 0.7

@@ -39,9 +39,8 @@ class Space:
         placed = np.zeros((len(words), self._axes.shape[1]), np.float32)
         for start in range(0, len(words), _BLOCK):
             rows = self._vectors.embed(words[start : start + _BLOCK])
-            placed[start : start + _BLOCK] = (
-                unit((unit(rows) - self._centre) @ self._axes) * rows.any(axis=1)[:, None]
-            )
+            known = np.flatnonzero(rows.any(axis=1))
+            placed[start + known] = unit((unit(rows[known]) - self._centre) @ self._axes)
         return placed
 
 

@@ -24,7 +24,7 @@ def relations(m: Matrices) -> Signals:
         return {}
     lexicon, synsets = m.lexicon, m.senses.synsets
     owners, count = lexicon.relations.owners, len(lexicon.ids)
-    signals = {}
+    signals: Signals = {}
     for name, kinds in _KINDS.items():
         signals[name] = np.bincount(owners[np.isin(lexicon.relation_kinds, kinds)], minlength=count)[synsets]
     for name, kinds in _WORD_KINDS.items() if m.glossed else ():

@@ -14,9 +14,12 @@ from sensemill.mfs.signals.similarity import Space
 from sensemill.resources.arrays import Array
 from sensemill.vectors import Vectors
 
-# A borrowing wordnet pools two opinions: its own structure's, and its English translations'.
-_OWN, _ENGLISH = 0.5, 0.6
-_SOURCES = 0.5
+# SemCor cannot fit these. docs/usual-sense-methods.md says how they were chosen.
+_TRUST = {Profile.NO_GLOSSES: 0.7}  # weights fitted to WordNet are too sure of another kind of graph
+_SOURCES = 0.7
+_ENGLISH = 0.85
+_ORDER = 0.3
+_ORDER_ALONE = 1.0  # with no graph to go on, Zipf's law: the nth sense weighs 1/n
 
 space_of = lru_cache(maxsize=8)(Space)
 
@@ -32,23 +35,27 @@ def signals_of(m: Matrices, space: Space | None) -> dict[str, Signals]:
 
 
 def score_tables(lexicon: Lexicon, vectors: Vectors) -> dict[str, Array]:
-    """By sense, a column for each of `GROUPS`. `blind` is there only if tag counts went into `scores`."""
+    """By sense, a column for each of `GROUPS`. Neither sense order nor tag counts go into the `blind` table."""
     if not (lexicon.senses.lengths > 1).any():
-        return {"scores": np.zeros((len(lexicon.counts), len(GROUPS)), np.float32)}
+        return dict.fromkeys(("blind", "informed"), np.zeros((len(lexicon.counts), len(GROUPS)), np.float32))
     m, space = Matrices(lexicon, _profile(lexicon)), space_of(vectors, lexicon.language)
-    scores = _weighed(m, space) * np.float32(_OWN if lexicon.english else 1)
-    scores[:, GROUPS.index("sources")] = _SOURCES * np.log(lexicon.sources.clip(min=1))
-    if not lexicon.english:
-        return {"scores": scores}
-    translations = Translations(m.senses, lexicon.english, space)
-    theirs = translations.english
-    english = _weighed(Matrices(lexicon.english, Profile.NO_VECTORS), None)[theirs.numbers].sum(axis=1)
-    tables = {"scores": scores, "blind": scores.copy()}
-    for name, table in tables.items():
-        counts = counts_of(theirs, blind=name == "blind")
-        shares = shares_of(theirs, english, counts)
-        table[m.senses.numbers, GROUPS.index("English")] = _ENGLISH * translations.scores(shares, counts)
-    return tables
+    blind, numbers = _weighed(m, space), m.senses.numbers
+    blind[:, GROUPS.index("sources")] = _SOURCES * np.log(lexicon.sources.clip(min=1))
+    informed = blind.copy()
+    if lexicon.ordered:
+        informed[numbers, GROUPS.index("sense order")] = -(_ORDER if m.linked else _ORDER_ALONE) * np.log1p(
+            m.senses.listed
+        )
+    if english := lexicon.english:
+        translations = Translations(m.senses, english, space)
+        theirs = translations.english
+        scores = _weighed(Matrices(english, Profile.NO_VECTORS), None)[theirs.numbers].sum(axis=1)
+        for table in (blind, informed):
+            counts = counts_of(theirs, blind=table is blind)
+            table[numbers, GROUPS.index("English")] = _ENGLISH * translations.scores(
+                shares_of(theirs, scores, counts), counts
+            )
+    return {"blind": blind, "informed": informed}
 
 
 def _profile(lexicon: Lexicon) -> Profile:
@@ -66,5 +73,5 @@ def _weighed(m: Matrices, space: Space | None) -> Array:
     scores = np.zeros((len(m.lexicon.counts), len(GROUPS)), np.float32)
     for group, signals in signals_of(m, space).items():
         weighed = (weights.get(name, 0) * values.astype(np.float64) for name, values in signals.items())
-        scores[m.senses.numbers, GROUPS.index(group)] = sum(weighed)
+        scores[m.senses.numbers, GROUPS.index(group)] = _TRUST.get(m.profile, 1) * sum(weighed)
     return scores
