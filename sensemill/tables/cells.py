@@ -4,11 +4,11 @@ import csv
 import io
 import json
 import re
-import zipfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
+from typing import Any
 
 from sensemill import limits
 from sensemill.errors import InputError, LimitError
@@ -54,7 +54,7 @@ def readings(data: bytes, name: str) -> list[Reading]:
         if re.match(pattern, data[:2000]):
             raise InputError(f"this is {kind}, not a list or table; save it as text, CSV or xlsx", name)
     text = _Text(data, encoding_of(data), name)
-    if re.match(r'\s*(\[\s*["{]|\{\s*")', "".join(islice(text.lines(), 20))):
+    if re.match(r'(\s*(#|//) .*\n)*\s*(\[\s*["{]|\{\s*")', "".join(islice(text.lines(), 20))):
         return [Reading("JSON", partial(_json_rows, text))]
     return [
         *(
@@ -85,7 +85,8 @@ class _Text:
                     raise LimitError(f"longer than {limits.LINE_CHARACTERS:,} characters", self.name, number)
                 if "\0" in line:
                     raise InputError("this is binary data, not a list or table", self.name, number)
-                yield line.removeprefix("\ufeff")
+                # What is pasted from a chat or a README comes between fences.
+                yield "\n" if line.startswith("```") else line.removeprefix("\ufeff")
         except UnicodeError:
             raise InputError("this is not text in a known encoding; save it as UTF-8", self.name) from None
 
@@ -141,41 +142,36 @@ def _json_rows(text: _Text) -> Rows:
 
 
 def _json_records(text: _Text) -> Iterator[tuple[int, dict[str, object]]]:
-    def parsed(document: str, line: int) -> object:
+    def parsed(document: str, line: int) -> Any:
         try:
             return json.loads(document, parse_int=str, parse_float=str)
         except (json.JSONDecodeError, RecursionError) as error:
             line += getattr(error, "lineno", 1) - 1
             raise InputError(f"not valid JSON ({getattr(error, 'msg', 'too deep')})", text.name, line) from None
 
-    whole = next(line for line in map(str.strip, text.lines()) if line).startswith("[")
-    if whole:
-        values = enumerate(parsed(text.data.decode(text.encoding, "replace"), 1), 1)  # type: ignore[arg-type,var-annotated]
+    def lines() -> Iterator[tuple[int, str]]:
+        stripped = enumerate(map(str.strip, text.lines()), 1)
+        return ((number, line) for number, line in stripped if line and not line.startswith(("#", "//")))
+
+    first, opening = next(lines())
+    values: Iterator[tuple[int, Any]]
+    if opening.startswith("["):
+        # An array's items have no lines of their own, so errors count items.
+        values = enumerate(parsed("".join(islice(text.lines(), first - 1, None)), first), 1)
     else:
-        values = ((n, parsed(line.strip(), n)) for n, line in enumerate(text.lines(), 1) if line.strip())  # type: ignore[assignment]
+        values = ((number, parsed(line, number)) for number, line in lines())
     for number, value in values:
         yield number, value if isinstance(value, dict) else {"word": value}
 
 
 def _sheets(data: bytes, name: str) -> list[Reading]:
-    from python_calamine import CalamineError, CalamineWorkbook
+    from sensemill.tables.spreadsheets import sheets_of
 
-    def rows(cells: list[list[object]]) -> Rows:
+    def rows(cells: Sequence[Sequence[object]]) -> Rows:
         texts = ([_cell(value) for value in row] for row in cells)
         return ((number, row) for number, row in enumerate(texts, 1) if "".join(row).strip())
 
-    try:
-        if data.startswith(b"PK"):
-            size = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
-            if size > limits.TABLE_BYTES:
-                raise LimitError(f"unpacks to more than the limit of {limits.TABLE_BYTES >> 20:,} MiB", name)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = {sheet: book.get_sheet_by_name(sheet).to_python(False) for sheet in book.sheet_names}
-    except (CalamineError, zipfile.BadZipFile):
-        raise InputError(
-            "this is a document, an archive or a damaged spreadsheet, not a list or table", name
-        ) from None
-    return [Reading(f"sheet {sheet!r}", partial(rows, cells)) for sheet, cells in sheets.items() if cells]  # type: ignore[arg-type]
+    return [Reading(f"sheet {sheet!r}", partial(rows, cells)) for sheet, cells in sheets_of(data, name).items()]
 
 
 def _cell(value: object) -> str:

@@ -13,6 +13,8 @@ from sensemill.tables.wordlists import word_table
 from sensemill.tags import read_language, read_pos
 
 _USE_OPTIONS = ["pos", "language", "start", "end"]
+# How R, pandas and databases write a missing tag or offset. A word is never taken for one of these.
+_MISSING = {"", "NA", "N/A", "n/a", "NaN", "nan", "None", "NULL", "null"}
 # JSON can spell these, but no database or UTF-8 file can hold them.
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
@@ -50,7 +52,9 @@ def checked_word(word: str, pos: str = "", language: str = "") -> Word:
         raise LimitError(f"a word may have at most {limits.WORD_CHARACTERS} characters; is this a word list?")
     if not word.isprintable() or (pos and not pos.isprintable()):
         check_text(word + pos)
-    return Word(word, pos and read_pos(pos), language and read_language(language))
+    return Word(
+        word, "" if pos in _MISSING else read_pos(pos), "" if language in _MISSING else read_language(language)
+    )
 
 
 def checked_use(word: Word, text: str, start: int | None, end: int | None) -> Use:
@@ -124,7 +128,7 @@ def labels_in(data: bytes, name: str) -> list[Label]:
 
 
 def _offset(cell: str | None) -> int | None:
-    if not cell or not cell.strip():
+    if cell is None or cell.strip() in _MISSING:
         return None
     # A column with gaps comes back from pandas as 12.0.
     if match := re.fullmatch(r"\s*([0-9]{1,9})(?:[.,]0+)?\s*", cell):

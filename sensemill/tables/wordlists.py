@@ -20,7 +20,7 @@ def word_table(data: bytes, name: str) -> Table:
     if table := find_header(ways, name, ["word"], ["pos", "language"]):
         # In a list with no header, the word "word" may have a count or a part of speech beside it too.
         beside = [column for column in table.columns if column and column != "word"]
-        if not any(_is_number(cell) or _is_pos(cell) for cell in beside if len(beside) < 3):
+        if not beside or not all(_is_number(cell) or _is_pos(cell) for cell in beside):
             return table
     for way in ways:
         head = way.head()

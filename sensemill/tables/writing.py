@@ -1,13 +1,13 @@
 """Tables as TSV, CSV, JSON Lines, Parquet or xlsx, in constant memory."""
 
 import csv
-import io
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
+from types import SimpleNamespace
 from typing import Any
 
 from sensemill.errors import InputError
@@ -29,9 +29,10 @@ class Export:
 
 def _delimited(export: Export, separator: str) -> Iterator[bytes]:
     def encoded(rows: Iterable[Row]) -> bytes:
-        text = io.StringIO()
-        csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
-        return text.getvalue().encode()
+        # The writer quotes only the line breaks that it would itself end a line with, so let it use both.
+        lines: list[str] = []
+        csv.writer(SimpleNamespace(write=lines.append), delimiter=separator).writerows(rows)
+        return "".join([f"{line[:-2]}\n" for line in lines]).encode()
 
     yield encoded([*([f"# {credit}"] for credit in export.credits), list(export.columns)])
     yield from map(encoded, export.pages)
