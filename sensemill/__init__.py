@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from sensemill.adagram import load_model, train
     from sensemill.client import Client
     from sensemill.errors import InputError, ResourceError, SensemillError
+    from sensemill.linking.api import link, score
     from sensemill.mfs.api import usual_senses
     from sensemill.mfs.options import Answer
     from sensemill.resources.store import Store
@@ -21,8 +22,10 @@ __all__ = [
     "ResourceError",
     "SensemillError",
     "Store",
+    "link",
     "load_corpus",
     "load_model",
+    "score",
     "train",
     "usual_senses",
 ]
@@ -39,6 +42,8 @@ _HOMES = {
     "SensemillError": "errors",
     "Store": "resources.store",
     "usual_senses": "mfs.api",
+    "link": "linking.api",
+    "score": "linking.api",
 }
 
 

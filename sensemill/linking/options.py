@@ -17,22 +17,26 @@ Example = Sequence[Any]  # [text, start, end]
 class Correction(TypedDict):
     """A person's word that a prototype belongs to `sense`, or to none if that is empty.
 
-    `prototype` holds for the model whose id is `model`. In any other model, `examples` find the prototype.
+    `prototype` holds for the model whose id is `model`. In any other model, `examples` find the prototype,
+    unless it has grown far beyond the `prior` that it had.
     """
 
     word: str
     sense: str
     model: NotRequired[str]
     prototype: NotRequired[int]
+    prior: NotRequired[float]
     examples: NotRequired[Sequence[Example]]
 
 
 class Rejection(TypedDict):
-    """A finding that must not come back. `examples` say which of the word's meanings it was."""
+    """A finding that must not come back. Its prototype is found as a `Correction`'s is."""
 
     word: str
     kind: str
     sense: NotRequired[str]  # of an unattested sense
+    model: NotRequired[str]
+    prototype: NotRequired[int | None]
     examples: NotRequired[Sequence[Example]]
 
 
@@ -54,12 +58,12 @@ class LinkOptions:
         _choose("the method", self.method, METHODS)
         _choose("rho_on", self.rho_on, RHO_TARGETS)
         _whole("neighbours", self.neighbours, 1, 100)
-        if type(self.rho) not in (int, float) or not 0 <= self.rho <= 1:
-            raise InputError("rho must be a number from 0 to 1")
+        _share("rho", self.rho)
         object.__setattr__(self, "corrections", _verdicts("correction", self.corrections, "sense"))
         for correction in self.corrections:
             if "prototype" in correction:
                 _whole("a correction's prototype", correction["prototype"], 1, 64)
+            _share("a correction's prior", correction.get("prior", 1))
             if not (correction.get("examples") or (correction.get("model") and "prototype" in correction)):
                 raise InputError("a correction needs examples, or a model's id and a prototype")
 
@@ -171,6 +175,11 @@ def _choose(name: str, value: object, choices: Sequence[str]) -> None:
 def _whole(name: str, value: object, low: int, high: int) -> None:
     if type(value) is not int or not low <= value <= high:
         raise InputError(f"{name} must be a whole number from {low:,} to {high:,}")
+
+
+def _share(name: str, value: object) -> None:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= 1:
+        raise InputError(f"{name} must be a number from 0 to 1")
 
 
 def _verdicts(name: str, given: object, key: str) -> tuple[Any, ...]:

@@ -1,0 +1,140 @@
+"""What a lexicon says of a sense, in a model's words."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from sensemill import progress
+from sensemill.adagram.model import Model
+from sensemill.lexicons import Feature, Lexicon
+from sensemill.linking.inventory import Target
+from sensemill.mfs.tables import TABLES
+from sensemill.resources.arrays import Array, Ragged, starts_of
+from sensemill.resources.resource import Builder
+from sensemill.resources.store import Store
+
+_STEP_WEIGHTS = (2.0, 2.0, 2.0)  # the sense itself weighs 1
+_GLOSS_WEIGHT = 0.5
+_FAINTEST = 5e-4  # a synset that the walk reaches with less probability is dropped
+_MOST_NEIGHBOURS = 1000
+
+
+def matrix(rows: Ragged, columns: int) -> csr_array:
+    """How often each row holds each value. -1 is left out."""
+    kept = rows.values >= 0
+    starts = starts_of(kept)[rows.starts]
+    return csr_array((np.ones(starts[-1], np.float32), rows.values[kept], starts), shape=(len(rows), columns))
+
+
+def joined(rows: Sequence[Array]) -> Ragged:
+    return Ragged(starts_of([len(row) for row in rows]), np.concatenate([np.empty(0, np.int64), *rows]))
+
+
+class Graph:
+    """Each answer has a row for each sense of each target, and treats the word's other senses as deleted."""
+
+    def __init__(self, lexicon: Lexicon, model: Model, store: Store):
+        self.lexicon, self._model, self._store = lexicon, model, store
+
+    def neighbours(self, targets: Sequence[Target]) -> Ragged:
+        """The words one edge away, synonyms included. A sense that has none gets the words of its gloss."""
+        start, blocked, ids = self._start(targets)
+        near = self._without(start @ self._edges, blocked)
+        words = _others((start + near) @ self.members, ids)
+        lonely = (np.diff(words.indptr) == 0).astype(np.float32)
+        words = words + _others(start.multiply(lonely[:, None]).tocsr() @ self._glosses, ids)
+        found = Ragged(words.indptr.astype(np.int64), words.indices)
+        owners = found.owners
+        values = found.values[np.lexsort((found.values, -self._model.frequencies[found.values], owners))]
+        kept = np.arange(len(values)) - found.starts[owners] < _MOST_NEIGHBOURS
+        return Ragged.grouped(owners[kept], values[kept], len(found))
+
+    def surroundings(self, targets: Sequence[Target]) -> csr_array:
+        """A weight for each word: how much a short random walk from the sense meets it."""
+        here, blocked, ids = self._start(targets)
+        closed, visits = blocked @ self._edges, here
+        for weight in _STEP_WEIGHTS:
+            here = here.copy()
+            rows = np.repeat(np.arange(here.shape[0]), np.diff(here.indptr))
+            if here.nnz:
+                here.data /= np.maximum(self._degrees[here.indices] - closed[rows, here.indices], 1)
+            here = self._without(_above(here, _FAINTEST) @ self._edges, blocked)
+            visits = visits + weight * here
+        return _others(visits @ self._words, ids)
+
+    @cached_property
+    def members(self) -> csr_array:
+        """The model's words that each synset holds."""
+        members = self.lexicon.members
+        return matrix(Ragged(members.starts, self._terms[0][members.values]), len(self._model.words))
+
+    @cached_property
+    def _glosses(self) -> csr_array:
+        terms = self.lexicon.bags(np.arange(len(self.lexicon.ids)), Feature.GLOSS)
+        return self._lemmatized(terms)
+
+    @cached_property
+    def _words(self) -> csr_array:
+        texts = self._lemmatized(self.lexicon.gloss_words) + self._lemmatized(self.lexicon.example_words)
+        return self.members + _GLOSS_WEIGHT * texts
+
+    def _lemmatized(self, terms: Ragged) -> csr_array:
+        return matrix(Ragged(terms.starts, self._terms[1][terms.values]), len(self._model.words))
+
+    @cached_property
+    def _edges(self) -> csr_array:
+        return matrix(self.lexicon.neighbours, len(self.lexicon.ids))
+
+    @cached_property
+    def _degrees(self) -> Array:
+        return self.lexicon.neighbours.lengths
+
+    @cached_property
+    def _terms(self) -> Array:
+        """The model's id for each term as a lemma, and as a word of running text."""
+        if not self.lexicon.stored:
+            return self._find_terms()
+
+        def write(builder: Builder) -> None:
+            title = f"words that {self.lexicon.meta['title']} shares with a model"
+            builder.meta.update(title=title, language=self.lexicon.language)
+            with progress.step(f"Finding the {title}"):
+                builder.put("terms", self._find_terms())
+
+        recipe = ["shared words", self.lexicon.resource.id, self._model.resource.id]
+        return self._store.build(TABLES, recipe, write).array("terms")
+
+    def _find_terms(self) -> Array:
+        lexicon, model = self.lexicon, self._model
+        written = np.union1d(lexicon.gloss_words.values, lexicon.example_words.values)
+        as_text = np.full(len(lexicon.terms), -1, np.int32)
+        as_text[written] = model.find(
+            model.preparation.analyze(term)[0] for term in lexicon.terms.take(written)
+        )
+        return np.stack([model.find(lexicon.terms), as_text])
+
+    def _start(self, targets: Sequence[Target]) -> tuple[csr_array, csr_array, Array]:
+        """For each sense: its synset, its word's synsets, and its word's id."""
+        senses, size = joined([target.senses for target in targets]), len(self.lexicon.ids)
+        start = matrix(Ragged(np.arange(len(senses.values) + 1), senses.values), size)
+        blocked = matrix(joined([target.own for target in targets]).take(senses.owners), size)
+        return start, blocked, np.array([target.id for target in targets], np.int64)[senses.owners]
+
+    @staticmethod
+    def _without(weights: csr_array, blocked: csr_array) -> csr_array:
+        return weights - weights.multiply(blocked)
+
+
+def _above(weights: csr_array, least: float) -> csr_array:
+    weights.data[weights.data < least] = 0
+    weights.eliminate_zeros()
+    return weights
+
+
+def _others(words: csr_array, ids: Array) -> csr_array:
+    """Without each row's own word, which describes all of its senses alike."""
+    words.data[words.indices == np.repeat(ids, np.diff(words.indptr))] = 0
+    words.eliminate_zeros()
+    return words
