@@ -8,6 +8,7 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from sensemill.adagram import load_model, train
     from sensemill.client import Client
+    from sensemill.discovery.api import discover
     from sensemill.errors import InputError, ResourceError, SensemillError
     from sensemill.linking.api import link, score
     from sensemill.mfs.api import usual_senses
@@ -22,6 +23,7 @@ __all__ = [
     "ResourceError",
     "SensemillError",
     "Store",
+    "discover",
     "link",
     "load_corpus",
     "load_model",
@@ -42,6 +44,7 @@ _HOMES = {
     "SensemillError": "errors",
     "Store": "resources.store",
     "usual_senses": "mfs.api",
+    "discover": "discovery.api",
     "link": "linking.api",
     "score": "linking.api",
 }

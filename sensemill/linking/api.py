@@ -58,7 +58,7 @@ def score(
 
 def default_vectors(language: str) -> str | None:
     """The pretrained vectors that `best` mixes in unless told otherwise: the language's own, if it has any."""
-    return catalogue.default("vectors", language) if language == "en" else None
+    return catalogue.default("vectors", language)[0] if language == "en" else None
 
 
 def resources(

@@ -1,26 +1,33 @@
 """Finds the prototypes that people's verdicts are about, in the model at hand."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from sensemill.adagram.model import Model
 from sensemill.lexicons import Lexicon
 from sensemill.linking.inventory import Inventory, Target
-from sensemill.linking.options import Correction, Example
-from sensemill.resources.arrays import Array
+from sensemill.linking.options import Correction
 from sensemill.tables.records import Use
 
 _ENOUGH_EXAMPLES = 0.3  # the share of them that a prototype must take; a retrained model may have split it
 _MERGED = 0.3  # a prototype that has gained this much of the word's uses now holds other meanings too
 
 
-def example_shares(model: Model, word: str, examples: Sequence[Example]) -> Array:
-    """The share of the examples that each slot takes; all 0 if none can be read."""
-    uses = [Use(word, text, start=start, end=end) for text, start, end in examples]
+def slots_of(verdict: Mapping[str, Any], model: Model, id: int) -> list[int]:
+    """The slots of word `id` that a correction or rejection names, by number or else by its examples."""
+    if verdict.get("model") == model.resource.id and verdict.get("prototype"):
+        real = np.flatnonzero(model.rows[id] >= 0).tolist()
+        return [slot for slot in real if slot + 1 == verdict["prototype"]]
+    uses = [
+        Use(model.words[id], text, start=start, end=end) for text, start, end in verdict.get("examples", ())
+    ]
     posteriors = model.disambiguate(uses).posteriors
-    return posteriors.sum(axis=0) / max(1, posteriors.any(axis=1).sum())
+    shares = posteriors.sum(axis=0) / max(1, posteriors.any(axis=1).sum())
+    unmerged = model.priors[id] <= verdict.get("prior", 1) + _MERGED
+    return np.flatnonzero((shares >= _ENOUGH_EXAMPLES) & unmerged).tolist()
 
 
 class Corrections:
@@ -42,18 +49,6 @@ class Corrections:
             for correction in self._by_word[target.id]:
                 if correction["sense"] in senses:
                     places |= dict.fromkeys(
-                        self._slots(target.id, correction), senses.index(correction["sense"])
+                        slots_of(correction, self._model, target.id), senses.index(correction["sense"])
                     )
         return places
-
-    def _slots(self, id: int, correction: Correction) -> list[int]:
-        model = self._model
-        if correction.get("model") == model.resource.id and "prototype" in correction:
-            return [
-                slot
-                for slot in np.flatnonzero(model.rows[id] >= 0).tolist()
-                if slot + 1 == correction["prototype"]
-            ]
-        shares = example_shares(model, model.words[id], correction.get("examples", ()))
-        same = model.priors[id] <= correction.get("prior", 1) + _MERGED
-        return np.flatnonzero((shares >= _ENOUGH_EXAMPLES) & same).tolist()

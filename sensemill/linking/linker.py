@@ -38,6 +38,7 @@ class Links(NamedTuple):
     chosen: list[int]  # a column for each row
     corrected: dict[int, int]
     nearest: Array  # rows of the model
+    described: Array  # for each sense, whether the model has any word that describes it
 
 
 def with_false_sense(logits: Array) -> Array:
@@ -108,9 +109,10 @@ class Linker:
         sense_bounds = pairwise(starts_of([len(target.senses) for target in usable]).tolist())
         for target, (first, stop), bounds in zip(usable, row_bounds, sense_bounds, strict=True):
             own = senses[slice(*bounds)]
-            logits = (scale * (prototypes[first:stop] @ own.T) + constant) * own.any(axis=1)
-            links = self._decide(target, with_false_sense(logits), nearest[first:stop])
-            found.append(links if own.any() or len(links.corrected) == len(links.slots) else None)
+            described = own.any(axis=1)
+            logits = (scale * (prototypes[first:stop] @ own.T) + constant) * described
+            links = self._decide(target, with_false_sense(logits), nearest[first:stop], described)
+            found.append(links if described.any() or len(links.corrected) == len(links.slots) else None)
         answers = iter(found)
         return [next(answers) if target.status == "ok" else None for target in targets]
 
@@ -146,7 +148,7 @@ class Linker:
             targets = self.inventory.targets(batch)
             yield batch, targets, self.links(targets)
 
-    def _decide(self, target: Target, probabilities: Array, nearest: Array) -> Links:
+    def _decide(self, target: Target, probabilities: Array, nearest: Array, described: Array) -> Links:
         slots, false = np.flatnonzero(self.model.rows[target.id] >= 0), len(target.senses)
         chosen, top = probabilities.argmax(axis=1), probabilities.max(axis=1)
         strength = self.model.priors[target.id, slots] if self.options.rho_on == "prior" else top
@@ -154,7 +156,7 @@ class Linker:
         corrected = self.corrections.of(target)
         for slot, place in corrected.items():
             probabilities[slots == slot], chosen[slots == slot] = np.arange(false + 1) == place, place
-        return Links(slots, probabilities, chosen.tolist(), corrected, nearest)
+        return Links(slots, probabilities, chosen.tolist(), corrected, nearest, described)
 
     def _rows(self, word: str, target: Target, links: Links, evidence: list[Array]) -> list[Link]:
         senses = [*self.lexicon.ids.take(target.senses), FALSE_SENSE]

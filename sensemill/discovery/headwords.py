@@ -1,0 +1,106 @@
+"""Findings about words that the lexicon lacks altogether."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from sensemill.discovery import evidence, suggestions
+from sensemill.discovery.signs import SignReader
+from sensemill.linking.examples import Sample
+from sensemill.linking.inventory import Target
+from sensemill.linking.linker import Linker
+from sensemill.linking.options import DiscoverOptions, Finding
+from sensemill.linking.space import Space
+from sensemill.resources.arrays import Array
+from sensemill.tables.records import Word
+from sensemill.vectors.vectors import unit
+
+_SAMPLED = 100
+_WEIGHT = 0.45
+
+
+class HeadwordFinder:
+    def __init__(self, linker: Linker, space: Space, signs: SignReader, options: DiscoverOptions):
+        self._lexicon, self._model, self._linker = linker.lexicon, linker.model, linker
+        self._concordance, self._space, self._signs, self._options = linker.concordance, space, signs, options
+
+    def words(self) -> list[str]:
+        """The words with enough uses that the lexicon has neither as lemmas nor as inflected forms."""
+        counts = Counter[str]()
+        sources = [(corpus, corpus.uses) for corpus in self._concordance.corpora]
+        for source, uses in sources or [(self._model, self._model.frequencies)]:
+            ids = np.flatnonzero(uses * len(sources or [0]) >= self._options.min_uses)
+            counts.update(dict(zip(source.words.take(ids), uses[ids].tolist(), strict=True)))
+        words = [
+            word for word, count in counts.items() if count >= self._options.min_uses and self.could_be(word)
+        ]
+        found = self._lexicon.find([Word(word) for word in words])
+        return [word for word, match in zip(words, found.matches, strict=True) if not match]
+
+    def could_be(self, word: str) -> bool:
+        """Numbers are no headwords, and a wordnet leaves out function words on purpose."""
+        return word.replace("-", "").isalpha() and word.lower() not in self._function_words
+
+    def findings(self, words: Sequence[str]) -> Iterator[Finding]:
+        """A row for each word: a finding, or a status."""
+        model, ids = self._model, self._model.find(words)
+        samples = self._concordance.sample(words, _SAMPLED)
+        known = ids[ids >= 0]
+        rows = model.rows[known, model.priors[known].argmax(axis=1)]
+        nearest = iter(model.neighbours(rows, self._options.neighbours).rows)
+        for word, id, sample in zip(words, ids.tolist(), samples, strict=True):
+            near = next(nearest) if id >= 0 else np.empty(0, np.int64)
+            total = sample.total if self._concordance.corpora else int(model.frequencies[id]) * (id >= 0)
+            if total < self._options.min_uses or not self.could_be(word):
+                yield Finding(
+                    self._lexicon.language,
+                    word,
+                    "too_rare" if 0 < total < self._options.min_uses else "unknown",
+                )
+            else:
+                yield self._finding(word, id, total, sample, near[near >= 0])
+
+    def _finding(self, word: str, id: int, total: int, sample: Sample, nearest: Array) -> Finding:
+        neighbours = [*dict.fromkeys(self._model.words.take(self._model.owners[nearest]))]
+        places, examples, head = total / 2, [], None
+        if sample.total:
+            everything = np.arange(len(sample.positions))
+            signs = self._signs.of_uses(word, self._concordance.sentences(sample, evidence.spread(everything)))
+            contexts = self._space.contexts(sample.contexts, np.full(len(everything), id))
+            typical = unit(contexts.mean(axis=0))
+            ranked = np.argsort(-contexts @ typical, kind="stable")
+            examples = self._concordance.best(sample, ranked, self._options.examples)
+            places = evidence.places_of(sample, everything)
+            head = self._head_sense(self._concordance.corpora[sample.corpora[0]].parts(word), typical)
+        else:
+            signs = self._signs.of_neighbours(word, neighbours)
+        kind = signs.kind("missing headword")
+        weight = evidence.KIND_WEIGHTS.get(kind, signs.plain * (1 - signs.formulaic / 2))
+        if head is None and kind in ("missing headword", "name"):
+            head = suggestions.common_hypernym(self._lexicon, neighbours, np.empty(0))
+        return Finding(
+            self._lexicon.language,
+            word,
+            kind=kind,
+            score=_WEIGHT * weight * evidence.support(places),
+            neighbours=self._linker.shown_neighbours(nearest),
+            examples=evidence.as_json(examples),
+            **evidence.extent(1.0, min(total, _SAMPLED), total),
+            **suggestions.described(self._lexicon, head),
+        )
+
+    def _head_sense(self, parts: Sequence[str], context: Array) -> int | None:
+        """A compound is a kind of its last part, in the sense that best fits the compound's contexts."""
+        heads: list[Target] = self._linker.inventory.targets([Word(part) for part in parts[-1:]])
+        if not heads or not len(heads[0].senses):
+            return None
+        senses = self._space.bags(self._linker.graph.surroundings(heads))
+        return int(heads[0].senses[(senses @ context).argmax()])
+
+    @cached_property
+    def _function_words(self) -> set[str]:
+        import stopwordsiso
+
+        return stopwordsiso.stopwords(self._lexicon.language)
