@@ -8,13 +8,11 @@ from numba import uint64
 
 from sensemill.adagram.layout import LANES, aligned_zeros, padded
 from sensemill.adagram.likelihood import Visits, compiled, inlined, log, score, settle, visit
-from sensemill.adagram.simd import ONE, load, prefetch, store, zeros
+from sensemill.adagram.simd import ONE, fold, load, maximum, prefetch, store, total, zeros
 from sensemill.resources.arrays import Array
 
 # A prototype whose prior gives it less than e^-14 of one use in the whole corpus is not tried.
 HOPELESS = -14.0
-# A context's steps are taken all at once, which overshoots if there are more words than this.
-FULL_STEP_WORDS = 20
 
 
 class Weights(NamedTuple):
@@ -94,11 +92,20 @@ def normalize(shares: Array) -> None:
 
 @inlined
 def descend(start: int, k: int, rate: Any, weights: Weights, visits: Visits, count: int, size: Any) -> None:
-    """Move a prototype's vector and the visited nodes along the errors that `score` left."""
+    """Move a prototype's vector and the visited nodes along the errors that `score` left.
+
+    Word by word, each pass through a node would find it moved by the passes before. Taken all at once they
+    would overshoot, and with wide windows diverge, so a node's error is damped by about that much.
+    """
     vector = load(weights.vectors, start, size)
     push, pull = vector * rate, zeros(size)
+    damping = total(fold(vector * push)) / 8
+    for group in range(0, count, LANES):
+        earlier = maximum(load(visits.passes, group, ONE) - 1, 0)
+        errors = load(visits.errors, k * visits.errors.shape[1] + group, ONE)
+        store(visits.products, group, errors / (1 + earlier * damping))
     for place in range(uint64(count)):
-        error, node_start = visits.errors[uint64(k), place], visits.starts[place]
+        error, node_start = visits.products[place], visits.starts[place]
         node = load(weights.nodes, node_start, size)
         pull = pull + node * error
         store(weights.nodes, node_start, node + push * error)
@@ -109,8 +116,9 @@ def descend(start: int, k: int, rate: Any, weights: Weights, visits: Visits, cou
 def train_block(
     tokens: Array,
     windows: Array,
-    first_rate: float,
-    last_rate: float,
+    rates: Array,
+    first: int,
+    stop: int,
     weights: Weights,
     setting: Setting,
     shift: int,
@@ -118,12 +126,11 @@ def train_block(
     beliefs: Beliefs,
     size: Any,
 ) -> None:
-    """Learn from each token in turn, with `windows[i]` words of context on each side of token `i`."""
+    """Learn from the tokens `first .. stop` in turn. Each has its own window and its own rate."""
     _, prototypes, width = weights.vectors.shape
     shares = beliefs.shares
-    for centre in range(len(tokens)):
-        word = tokens[centre]
-        rate = first_rate + (last_rate - first_rate) * centre / len(tokens)
+    for centre in range(first, stop):
+        word, rate = tokens[centre], rates[centre]
         begin, end = max(0, centre - windows[centre]), min(len(tokens), centre + windows[centre] + 1)
         if end < len(tokens):
             _prefetch(tokens[centre + 1], tokens[end], weights, setting, size)
@@ -144,11 +151,10 @@ def train_block(
                 shares[k] += score(vector, k, weights.nodes, visits, count, size)
         normalize(shares)
 
-        step = rate * FULL_STEP_WORDS / max(FULL_STEP_WORDS, end - begin - 1)
         for k in range(prototypes):
             if shares[k] > setting.threshold:
                 start = (word * prototypes + k) * width
-                descend(start, k, np.float32(step * shares[k]), weights, visits, count, size)
+                descend(start, k, np.float32(rate * shares[k]), weights, visits, count, size)
             moved = weights.counts[word, k] + rate * (shares[k] * frequency - weights.counts[word, k])
             weights.counts[word, k] = moved if moved > 1e-20 else 0.0  # subnormal floats are slow
 

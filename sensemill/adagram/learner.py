@@ -15,8 +15,11 @@ from sensemill.resources.arrays import Array
 FIRST_RATE = 0.025
 LOWEST_RATE = FIRST_RATE * 1e-4
 # Nearly every token writes to the top of the tree, and cores that share those rows wait for each other.
-# So each thread has a copy of them, and after each block the shared rows take the mean of the changes.
-PRIVATE_NODES = 1024
+# So each thread has a copy of them, and now and then adds its changes to the shared rows. The sum of all
+# threads' changes would overshoot and their mean would lag; any gain below 2 times the mean is stable.
+PRIVATE_NODES = 256
+MERGE_TOKENS = 4000
+MERGE_GAIN = 1.6
 
 
 class Learner:
@@ -61,13 +64,13 @@ class Learner:
 
     def learn(self, block: Block, begun: float, ended: float, thread: int) -> None:
         """Train on a block that takes the training from one share of its length to another."""
-        rates = (max(FIRST_RATE * (1 - share), LOWEST_RATE) for share in (begun, ended))
+        rates = (FIRST_RATE * (1 - np.linspace(begun, ended, len(block.tokens)))).clip(LOWEST_RATE)
         first, shift = self.setting.first_private, (thread + 1) * self._private
         shared, own = self.nodes[first:], self.weights.nodes[first + shift :][: self._private]
-        with self._lock:
-            before = own[:] = shared.copy()
-        train_block(
-            *block, *rates, self.weights, self.setting, shift, *self._rooms[thread], size_of(self.nodes)
-        )
-        with self._lock:
-            shared += (own - before) / self._plan.threads
+        rest = (self.weights, self.setting, shift, *self._rooms[thread], size_of(self.nodes))
+        for start in range(0, len(block.tokens), MERGE_TOKENS):
+            with self._lock:
+                before = own[:] = shared.copy()
+            train_block(*block, rates, start, min(start + MERGE_TOKENS, len(block.tokens)), *rest)
+            with self._lock:
+                shared += (own - before) * (MERGE_GAIN / self._plan.threads)

@@ -42,7 +42,7 @@ class Visits(NamedTuple):
     starts: Array  # of the nodes' vectors
     passes: Array
     ones: Array
-    products: Array
+    products: Array  # passing values: a lane group for each node
     errors: Array  # for each prototype and node: the log-likelihood's slope in their dot product
 
     @classmethod
@@ -54,7 +54,7 @@ class Visits(NamedTuple):
             np.zeros(most, np.int64),
             aligned_zeros(most),
             aligned_zeros(most),
-            aligned_zeros(most, LANES),
+            aligned_zeros(most * LANES),
             aligned_zeros(prototypes, most),
         )
 

@@ -35,14 +35,17 @@ def _compile(path: Path, builder: Builder, options: dict[str, Any]) -> None:
 
 def as_vectors(ref: Ref, language: str, store: Store) -> Resource | None:
     """A vectors resource made from `ref`, if that is a model."""
-    if resource := store.stored(ref):
-        if resource.kind.name != MODEL.name:
-            return None
-    elif (
-        isinstance(ref, Resource)
-        or (isinstance(ref, str) and catalogue.find(ref))
-        or not ((path := store.path_of(ref, "vectors")).is_file() and julia.is_model(path))
-    ):
+    if not _is_model(ref, store):
         return None
     model = load_model(ref, language=language, store=store)
     return store.build(VECTORS, model.resource.id, lambda builder: exports.write_vectors(model, builder))
+
+
+def _is_model(ref: Ref, store: Store) -> bool:
+    if resource := store.stored(ref):
+        return resource.kind.name == MODEL.name
+    assert isinstance(ref, str | Path)
+    if isinstance(ref, str) and catalogue.find(ref):
+        return False
+    path = store.path_of(ref, "vectors")
+    return path.is_file() and julia.is_model(path)

@@ -10,7 +10,7 @@ from sensemill.errors import InputError
 from sensemill.resources.arrays import Array
 from sensemill.text.corpus import Corpus
 
-BLOCK_TOKENS = 64_000
+BLOCK_TOKENS = 16_000
 # A word's priors follow its latest uses, so the default preset mixes the corpus in pieces this long.
 PIECE_TOKENS = 500
 

@@ -22,7 +22,7 @@ from sensemill.text.corpus import Corpus
 
 CHECKPOINT_SECONDS = 60.0
 _REPORT_SECONDS = 0.2
-_BLOCKS_PER_THREAD = 8
+_BLOCKS_PER_THREAD = 16
 
 
 def train(

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
-from typing import IO
+from typing import IO, Any, cast
 
 from sensemill import limits
 from sensemill.errors import InputError, LimitError
@@ -24,16 +24,33 @@ Document = tuple[str, io.BufferedReader]
 """A name for messages, and the content. It can be read until the next document is asked for."""
 
 
+class _Forward(io.RawIOBase):
+    """A member as a stream that does not claim to seek, which a streamed tar's cannot."""
+
+    def __init__(self, content: IO[bytes]):
+        self._content = cast(io.BufferedIOBase, content)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        return self._content.readinto(buffer)
+
+
 def documents(path: Path, name: str, depth: int = 0) -> Iterator[Document]:
     with open_bytes(path) as unpacked:
-        stream = io.BufferedReader(unpacked, HEAD_BYTES)  # type: ignore[type-var]
+        stream = cast(io.BufferedReader, unpacked)
         head = stream.peek()
         if not (head.startswith(_ZIP) or _is_tar(head)):
             yield name, stream
             return
         for member, content in _zipped(path, name) if head.startswith(_ZIP) else _tarred(stream, name):
-            if not any(part.startswith((".", "__MACOSX")) for part in PurePosixPath(member).parts):
+            if not any(map(_is_hidden, PurePosixPath(member).parts)):
                 yield from _member(content, f"{name}: {member}", depth + 1)
+
+
+def _is_hidden(name: str) -> bool:
+    return name != ".." and name.startswith((".", "__MACOSX"))
 
 
 def _is_tar(head: bytes) -> bool:
@@ -41,17 +58,20 @@ def _is_tar(head: bytes) -> bool:
 
 
 def _member(content: IO[bytes], name: str, depth: int) -> Iterator[Document]:
-    stream = io.BufferedReader(content, HEAD_BYTES)  # type: ignore[type-var]
+    stream = io.BufferedReader(_Forward(content), HEAD_BYTES)
     if not (stream.peek().startswith(_PACKED) or _is_tar(stream.peek())):
         yield name, stream
         return
     if depth > _DEEPEST:
         raise LimitError(f"archives may lie at most {_DEEPEST} deep in one another", name)
     with TemporaryDirectory() as folder:
-        path = Path(folder) / PurePosixPath(name).name[-50:]
+        path = Path(folder) / "member"
         with path.open("wb") as file:
             shutil.copyfileobj(stream, file)
-        yield from documents(path, name, depth)
+        try:
+            yield from documents(path, name, depth)
+        except InputError as error:
+            raise type(error)(str(error).replace(str(path), name)) from None
 
 
 def _zipped(path: Path, name: str) -> Iterator[tuple[str, IO[bytes]]]:

@@ -3,77 +3,103 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-# How a word's end changes as the first part of a compound: (in the compound, in the lemma).
-_SCANDINAVIAN = [("", ""), ("s", ""), ("e", ""), ("", "e"), ("s", "e")]
+# How a word's end may change in the first part of a compound: (in the compound, in the lemma).
+_SCANDINAVIAN = [("s", ""), ("e", ""), ("", "e"), ("s", "e")]
 _LINKS = {
     "sv": [*_SCANDINAVIAN, ("", "a"), ("o", "a"), ("u", "a"), ("e", "a")],
-    "de": [
-        ("", ""),
-        ("s", ""),
-        ("es", ""),
-        ("n", ""),
-        ("en", ""),
-        ("er", ""),
-        ("e", ""),
-        ("", "e"),
-        ("", "en"),
-    ],
-    "nl": [("", ""), ("s", ""), ("n", ""), ("en", ""), ("e", ""), ("", "en")],
+    "de": [("s", ""), ("es", ""), ("n", ""), ("en", ""), ("er", ""), ("e", ""), ("", "e"), ("", "en")],
+    "nl": [("s", ""), ("n", ""), ("en", ""), ("e", ""), ("", "en")],
+    "fi": [("n", ""), ("s", "nen")],
     **dict.fromkeys(["da", "nb", "nn", "no"], _SCANDINAVIAN),
-    "fi": [("", ""), ("n", ""), ("s", "nen")],
+}
+# Endings that look like words.
+_SUFFIXES = {
+    "sv": {"are", "aren", "arna", "arne", "ande", "ende", "het", "inna", "innan", "ska", "skan", "nar", "sam"},
+    "de": {
+        "ern",
+        "innen",
+        "lich",
+        "ung",
+        "bar",
+        "sam",
+        "ion",
+        "ist",
+        "ten",
+        "den",
+        "der",
+        "des",
+        "gen",
+        "ende",
+    },
 }
 _SHORTEST_PART = 3
 _LONGEST_COMPOUND = 40
 _MOST_PARTS = 3
-_CHANGE_COST = 3.0  # in the unit of the weights: a natural logarithm of frequency
+# In the unit of the weights, a natural logarithm of frequency.
+_LINK_COST = 1.0
+_INFLECTION_COST = 4.0
 
 
 class Split(NamedTuple):
     weight: float
     parts: tuple[str, ...]
+    lemma: str
 
 
 class Splitter:
     """Takes the split whose parts are commonest. `weights` holds the log frequency of each possible part."""
 
     def __init__(self, language: str, weights: Mapping[str, float], inflections: Mapping[str, str]):
-        self._weights, self._inflections = weights, inflections
-        self._nouns_have_capitals = language == "de"
-        self._first_parts: dict[str, Split] = {}
-        for linked, ending in _LINKS.get(language, []):
-            for word, weight in weights.items():
-                if word.endswith(ending) and len(stem := word.removesuffix(ending)) >= _SHORTEST_PART:
-                    split = Split(weight - _CHANGE_COST * (linked != ending), (word,))
-                    self._first_parts[stem + linked] = max(split, self._first_parts.get(stem + linked, split))
+        self._language, self._weights, self._inflections = language, weights, inflections
+        self._suffixes = _SUFFIXES.get(language, set())
+        self._openings: dict[str, str] = {}  # the lemma behind each spelling of a first part
+        rising = sorted(weights, key=weights.__getitem__) if language in _LINKS else []
+        for linked, ending in [*_LINKS.get(language, []), ("", "")]:
+            words = [word for word in rising if word.endswith(ending)]
+            self._openings.update(
+                zip([word.removesuffix(ending) + linked for word in words], words, strict=True)
+            )
 
-    def split(self, lemma: str) -> tuple[str, ...]:
-        """The parts in lower case, or nothing. A capital marks a name, and Lindgren is no branch of a tree."""
+    def split(self, lemma: str) -> Split | None:
+        """A capital marks a name, except in German: Lindgren is no branch of a linden."""
         word = lemma.lower()
         if len(word) > _LONGEST_COMPOUND:
-            return ()
+            return None
         if "-" in word:
             *firsts, last = word.split("-")
-            head = self._head(last)
-            return (*firsts, *head.parts) if head and all(part.isalnum() for part in firsts) else ()
-        if word != lemma and not self._nouns_have_capitals:
-            return ()
-        best = self._best(word, _MOST_PARTS)
-        return best.parts if best else ()
+            if (head := self._head(last, True)) and all(part.isalnum() for part in firsts):
+                return Split(head.weight, (*firsts, *head.parts), "-".join([*firsts, head.lemma]))
+            return None
+        if word != lemma and self._language != "de":
+            return None
+        return self._best(word, _MOST_PARTS, self._inflections.get(lemma) != lemma)
 
-    def _head(self, form: str) -> Split | None:
-        if form not in self._weights:
-            form = (self._inflections.get(form) or self._inflections.get(form.capitalize(), "")).lower()
-        return Split(self._weights[form], (form,)) if form in self._weights else None
+    def _head(self, form: str, inflected: bool) -> Split | None:
+        if form in self._suffixes:
+            return None
+        if form in self._weights:
+            return Split(self._weights[form], (form,), form)
+        if inflected:
+            lemma = self._inflections.get(form.capitalize() if self._language == "de" else form, "").lower()
+            if lemma in self._weights and _SHORTEST_PART <= len(lemma) <= len(form):
+                return Split(self._weights[lemma] - _INFLECTION_COST, (lemma,), lemma)
+        return None
 
-    def _best(self, word: str, most: int) -> Split | None:
+    def _best(self, word: str, most: int, inflected: bool) -> Split | None:
+        """The best split in two, or else in up to `most` parts."""
+        cuts = range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1)
+        cuts_after_word = [cut for cut in cuts if word[:cut] in self._openings]
+        rests = []
+        for cut in cuts_after_word:
+            rests.append((cut, cut, self._head(word[cut:], inflected)))
+            if word[cut - 2] == word[cut - 1]:  # glass + strut is spelled glasstrut
+                rests.append((cut, cut - 1, self._head(word[cut - 1 :], inflected)))
+        if most > 2 and not any(rest for _, _, rest in rests):
+            rests = [(cut, cut, self._best(word[cut:], most - 1, inflected)) for cut in cuts_after_word]
         splits = []
-        for cut in range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1):
-            if first := self._first_parts.get(word[:cut]):
-                rest = self._head(word[cut:])
-                if not rest and word[cut - 2] == word[cut - 1]:  # glass + strut is spelled glasstrut
-                    rest = self._head(word[cut - 1 :])
-                if not rest and most > 2:
-                    rest = self._best(word[cut:], most - 1)
-                if rest:
-                    splits.append(Split(first.weight + rest.weight, first.parts + rest.parts))
+        for cut, start, rest in rests:
+            if rest:
+                first = self._openings[word[:cut]]
+                weight = self._weights[first] - _LINK_COST * (first != word[:cut]) + rest.weight
+                splits.append(Split(weight, (first, *rest.parts), word[:start] + rest.lemma))
         return max(splits, default=None)

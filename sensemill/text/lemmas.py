@@ -15,6 +15,7 @@ def plain(word: str) -> str:
     return unicodedata.normalize("NFC", word).translate(_PLAIN)
 
 
+@cache
 def inflections(language: str) -> Mapping[str, str]:
     """The lemma of each form that simplemma lists; empty for a language that it lacks."""
     from simplemma.strategies.dictionaries import dictionary_factory
@@ -32,7 +33,7 @@ def lemmatizer(language: str) -> Callable[[str], str]:
     if not inflections(language):
         return str
     guess = DefaultStrategy().get_lemma
-    return lambda form: guess(form, language) or form
+    return lambda form: (form and guess(form, language)) or form
 
 
 def frequencies(language: str) -> Mapping[str, float]:

@@ -17,6 +17,7 @@ from sensemill.text.compounds import Splitter
 from sensemill.text.multiwords import Multiwords
 
 _UNSEEN_SHARE = 1e-8
+_COMMON_SHARE = 5e-5
 _TELLING_WORDS = 2000
 _LEMMA_SHARE = 0.9
 _NO_STRINGS = Strings.of([])
@@ -39,15 +40,18 @@ class Preparation:
     def of(cls, language: str, entries: Iterable[str] = ()) -> Self:
         """Lemmatise `language`, for a lexicon with these lemmas."""
         spelled = {lemmas.plain(entry) for entry in entries}
-        listed = sorted({entry.lower() for entry in spelled})
         shares = lemmas.frequencies(language)
+        # A lexicon may lack a word of grammar, and "samtidigt" should not become "sam" and "tidig".
+        common = [form for form, share in shares.items() if share > _COMMON_SHARE] if spelled else []
+        unsplit = [lemmas.lemmatizer(language)(form) for form in common if form not in spelled]
+        listed = sorted({entry.lower() for entry in [*spelled, *unsplit]})
         weights = [
-            math.log(shares.get(entry, _UNSEEN_SHARE))
+            math.log(min(shares.get(entry, _UNSEEN_SHARE), _COMMON_SHARE))
             if entry.isalpha() and (entry in spelled or language == "de")  # names make no compounds
             else 0
             for entry in listed
         ]
-        own = Strings.of(lemmas.own_lemmas(language))
+        own = Strings.of(form for form in lemmas.own_lemmas(language) if form in spelled or not spelled)
         return cls(language, "lemmas", own, Strings.of(listed), np.array(weights, np.float32))
 
     @classmethod
@@ -106,7 +110,8 @@ class Preparation:
             return word, ()
         if lowered in self._listed:
             return lowered, ()
-        return word, self._splitter.split(lemma)
+        split = self._splitter.split(lemma)
+        return (split.lemma, split.parts) if split else (word, ())
 
     @cached_property
     def multiwords(self) -> Multiwords | None:

@@ -53,9 +53,8 @@ def _in_words(points: Array, classes: Array) -> Array:
     inside = (classes == _LETTER) | (classes == _DIGIT)
     marks = np.flatnonzero(inside[:-2] & ~inside[1:-1] & inside[2:] & (classes[1:-1] != _SPACE)) + 1
     in_number = (classes[marks - 1] == _DIGIT) & (classes[marks + 1] == _DIGIT)
-    ending = (
-        (points[marks] == ord(":")) & ~inside.take(marks + 3, mode="clip") & (points[marks + 1] >= ord("a"))
-    )
+    short = ~(inside.take(marks + 2, mode="clip") & inside.take(marks + 3, mode="clip"))
+    ending = (points[marks] == ord(":")) & (points[marks + 1] >= ord("a")) & short
     joins = (classes[marks] == _JOINER) | ((classes[marks] == _NUMBER_JOINER) & in_number) | ending
     inside[marks[joins]] = True
     return inside

@@ -9,12 +9,12 @@ import numpy as np
 from sensemill.resources.arrays import Array, spans, starts_of
 from sensemill.tables.records import Use
 from sensemill.text.encoder import Encoder
+from sensemill.text.targets import find_word
 from sensemill.text.tokens import Tokens, tokenize
 from sensemill.text.vocabulary import Vocabulary, around
 
 _BATCH = 2048
 _MOST_WORDS = 500_000  # a worker that runs for months starts afresh at this many
-_LONGEST_ENDING = 5
 
 
 class Contexts(NamedTuple):
@@ -46,7 +46,7 @@ class UseReader:
         if len(self._encoder.words) > _MOST_WORDS:
             self._start_afresh()
         offsets = starts_of([len(use.text) + 1 for use in uses])
-        tokens = tokenize("\n".join(use.text for use in uses), tokenized=self._preparation.tokenized)
+        tokens = tokenize("".join(f"{use.text}\n" for use in uses), tokenized=self._preparation.tokenized)
         analyses = self._encoder.analyze(tokens)
         starts, ends = self._targets(uses, offsets, tokens, analyses[:, 0])
 
@@ -65,45 +65,15 @@ class UseReader:
 
     def _targets(self, uses: Sequence[Use], offsets: Array, tokens: Tokens, lemmas: Array) -> Array:
         """The start and the end of each target in the joined text, or -1."""
-        targets = np.full((2, len(uses)), -1)
-        bounds = np.searchsorted(tokens.starts, offsets).tolist()
-        for row, use in enumerate(uses):
+        typed = [self._encoder.ids[self._preparation.spelling(use.word.strip())] for use in uses]
+        owners = np.searchsorted(offsets, tokens.starts, "right") - 1
+        hits = np.flatnonzero(lemmas == np.array(typed, np.int32)[owners])
+        rows, firsts = np.unique(owners[hits], return_index=True)
+        targets = np.full((len(uses), 2), -1)
+        targets[rows] = np.column_stack([tokens.starts, tokens.ends])[hits[firsts]] - offsets[rows, None]
+        for row, (use, start) in enumerate(zip(uses, targets[:, 0].tolist(), strict=True)):
             if use.start is not None and use.end is not None:
-                if 0 <= use.start < use.end <= len(use.text):
-                    targets[:, row] = offsets[row] + use.start, offsets[row] + use.end
-                continue
-            begin, end = bounds[row], bounds[row + 1]
-            words = [self._encoder.words[id] for id in lemmas[begin:end].tolist()]
-            if place := self._search(use.word, tokens.forms[begin:end], words):
-                targets[:, row] = tokens.starts[begin + place.start], tokens.ends[begin + place.stop - 1]
-        return targets
-
-    def _search(self, word: str, forms: list[str], lemmas: list[str]) -> range | None:
-        """The first tokens that are the word: exactly, or else inflected in a way that the lemmatiser missed."""
-        spelled = self._preparation.spelling(word)
-        if spelled in lemmas:
-            return range(first := lemmas.index(spelled), first + 1)
-        pieces = _bare(word)
-        if not pieces:
-            return None
-        bare = [" ".join(_bare(form)) if not form.isalnum() else form.lower() for form in forms]
-        wanted = [" ".join(_bare(piece)) for piece in word.replace("_", " ").split()]
-        own = [self._preparation.analyze(piece)[0] for piece in wanted]
-        for loose in (False, True):
-            for first in range(len(forms) - len(wanted) + 1):
-                if all(
-                    piece in (bare[place], lemmas[place])
-                    or (loose and (lemma == lemmas[place] or _inflects(piece, bare[place])))
-                    for place, (piece, lemma) in enumerate(zip(wanted, own, strict=True), first)
-                ):
-                    return range(first, first + len(wanted))
-        return None
-
-
-def _bare(text: str) -> list[str]:
-    return tokenize(text.lower()).forms
-
-
-def _inflects(lemma: str, form: str) -> bool:
-    stem = lemma[:-1] if len(lemma) > 3 and lemma[-1] in "aeiouyаеиоыьяй" else lemma
-    return form.startswith(stem) and len(form) - len(stem) <= min(len(stem), _LONGEST_ENDING)
+                targets[row] = (use.start, use.end) if 0 <= use.start < use.end <= len(use.text) else -1
+            elif start < 0:
+                targets[row] = find_word(use.word, use.text, self._preparation.language) or -1
+        return np.where(targets >= 0, targets + offsets[:-1, None], -1).T

@@ -1,6 +1,7 @@
 """Writes a corpus's arrays block by block."""
 
 from contextlib import ExitStack
+from itertools import pairwise
 
 import numpy as np
 
@@ -48,7 +49,7 @@ class CorpusWriter:
         ids = np.array([*map(self._encoder.ids.__getitem__, corpus.words), -1], np.int32)
         segments = corpus.index.segments.tolist()
         passages = np.searchsorted(corpus.passage_starts, segments)
-        for segment, (begin, end) in enumerate(zip(segments, segments[1:], strict=False)):
+        for segment, (begin, end) in enumerate(pairwise(segments)):
             first, stop = passages[segment : segment + 2]
             starts = corpus.passages.starts[first : stop + 1]
             self._append(
