@@ -96,6 +96,7 @@ batches = Table(
     Column("reason", Text),
     Column("lease", Text),
     Column("expires", Double),
+    Column("overdue", Boolean),  # the lease ran out, and was extended once
     Column("activity", Text),
     Index("batches_turn", "turn"),
     Index("batches_run", "run_id", "first"),
@@ -122,6 +123,24 @@ tokens = Table(
     Column("roles", JSON, nullable=False),
     Column("created_at", DateTime(timezone=True), nullable=False),
     Column("revoked_at", DateTime(timezone=True)),
+)
+
+# `request` is the address less the key. A row with a claim has no reply yet: someone is paying for it.
+babelnet_replies = Table(
+    "babelnet_replies",
+    metadata,
+    Column("request", Text, primary_key=True),
+    Column("reply", JSON),
+    Column("claim", Text),
+    Column("expires", Double),
+)
+
+babelnet_accounts = Table(
+    "babelnet_accounts",
+    metadata,
+    Column("holder", Text, primary_key=True),  # a hash of the key
+    *counter("spent"),
+    *(Column(name, Double, nullable=False) for name in ("day", "accepted_at", "refused_until")),
 )
 
 RESULT_KEY = ("run_id", "position", "ordinal")
@@ -185,5 +204,20 @@ findings = _results(
     *text("gloss", "suggestion_words"),
 )
 
-RESULTS = {"mfs": usual_senses, "train": trainings, "link": links, "score": use_scores, "discover": findings}
+auc_reports = _results(
+    "auc_reports",
+    *text("level", "group", "word", "hidden"),
+    *(Column(name, Integer) for name in ("n", "unlisted", "unscored")),
+    *(Column(name, Double) for name in ("auc", "low", "high")),
+    *text("note", "roc", "status"),
+)
+
+RESULTS = {
+    "mfs": usual_senses,
+    "train": trainings,
+    "link": links,
+    "score": use_scores,
+    "discover": findings,
+    "report": auc_reports,
+}
 """Where each kind of job keeps its results."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sensemill.errors import InputError
-from sensemill.resources import uploads
+from sensemill.resources import catalogue, uploads
 from sensemill.resources.store import Store
 from sensemill.runs import Request, split_language
 from sensemill.tags import read_language
@@ -56,7 +56,7 @@ def default_language(request: Request, store: Store) -> str:
     for ref in [*choice.all("lexicon")[:1], *choice.all("corpus")[:1]]:
         if language := _stated_language(ref, store):
             return language
-    if lexicons := choice.all("lexicon"):
+    if lexicons := [ref for ref in choice.all("lexicon") if not catalogue.is_babelnet(ref)]:
         from sensemill.lexicons import load_lexicon
 
         return load_lexicon(lexicons, store=store).language
@@ -65,8 +65,6 @@ def default_language(request: Request, store: Store) -> str:
 
 def _stated_language(ref: str | Path, store: Store) -> str:
     """What is known without compiling anything."""
-    from sensemill.resources import catalogue
-
     if resource := store.stored(ref):
         return resource.meta.get("language", "")
     entry = catalogue.find(ref) if isinstance(ref, str) else None

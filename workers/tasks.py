@@ -41,8 +41,8 @@ class Task:
         return next(iter(self.resources.get(kind, ())), None)
 
 
-Work = Callable[[list[Job], int], Sequence[Rows | Later]]
-"""Does a batch's jobs in the given round, which is 0 unless they were put off."""
+Work = Callable[[list[Job], int], Sequence[Rows | Later | str]]
+"""Does a batch's jobs in the given round, which is 0 unless they were put off. A string is a job's error."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from sensemill.lexicons import lookup
 from sensemill.lexicons.draft import Draft, Synset
-from sensemill.lexicons.inflection import inflected_forms, known_forms
+from sensemill.lexicons.inflection import inflected_forms
 from sensemill.lexicons.lexicon import Lexicon, Part
 from sensemill.lexicons.relations import Relation
 from sensemill.lexicons.words import stop_words, words_in
@@ -17,13 +17,10 @@ from sensemill.resources.resource import Builder
 _MAIN_TAGS = ("n", "v", "a", "r")
 
 
-def in_memory(draft: Draft) -> Lexicon:
-    """A small lexicon that is never stored. It knows only the inflected forms in its draft."""
-    return Lexicon(*_compiled(draft, {}))
-
-
 def write(draft: Draft, builder: Builder) -> None:
-    parts, meta = _compiled(draft, known_forms(draft.language))
+    from sensemill.text.lemmas import inflections
+
+    parts, meta = compiled(draft, inflections(draft.language))
     for name, part in parts.items():
         builder.put(name, part)
     # A catalogue entry's title and licence are better than a file's own.
@@ -31,7 +28,13 @@ def write(draft: Draft, builder: Builder) -> None:
     builder.meta.update({**draft.meta, **known, **meta})
 
 
-def _compiled(draft: Draft, forms: Mapping[str, str]) -> tuple[dict[str, Part], dict[str, object]]:
+def in_memory(draft: Draft) -> Lexicon:
+    """A small lexicon that is never stored. It knows only the inflected forms in its draft."""
+    return Lexicon(*compiled(draft))
+
+
+def compiled(draft: Draft, forms: Mapping[str, str] = {}) -> tuple[dict[str, Part], dict[str, object]]:
+    """The lexicon's arrays and what its manifest says, given the lemmas of inflected `forms`."""
     english = draft.english
     borrowed = list(english.ids) if english else []
     ids = borrowed + sorted(draft.synsets.keys() - set(borrowed))
@@ -47,7 +50,15 @@ def _compiled(draft: Draft, forms: Mapping[str, str]) -> tuple[dict[str, Part], 
     written = [sense.written or entry[0] for entry in entries for sense in draft.entries[entry].values()]
     gloss_words = [words_in(synset.gloss) for synset in synsets]
     example_words = [words_in(" ".join(synset.examples + synset.cues)) for synset in synsets]
-    terms = sorted({*written, *(lemma for lemma, _ in entries), *chain(*gloss_words, *example_words)})
+    others = [(n, word) for n, synset in enumerate(synsets) for word in synset.members]
+    terms = sorted(
+        {
+            *written,
+            *(word for _, word in others),
+            *(lemma for lemma, _ in entries),
+            *chain(*gloss_words, *example_words),
+        }
+    )
     term_numbers = {term: number for number, term in enumerate(terms)}
 
     def numbered(words: list[str]) -> list[int]:
@@ -61,6 +72,8 @@ def _compiled(draft: Draft, forms: Mapping[str, str]) -> tuple[dict[str, Part], 
 
     entry_synsets = Ragged.of([[numbers[id] for id in draft.entries[entry]] for entry in entries])
     sense_terms = np.array(numbered(written), np.int32)
+    owners = np.concatenate([entry_synsets.values, np.array([n for n, _ in others], np.int32)])
+    members = np.concatenate([sense_terms, np.array(numbered([word for _, word in others]), np.int32)])
     stop = stop_words(draft.language)
     parts: dict[str, Part] = {
         "terms": Strings.of(terms),
@@ -81,7 +94,7 @@ def _compiled(draft: Draft, forms: Mapping[str, str]) -> tuple[dict[str, Part], 
         "topics": inherited([s.topic for s in synsets], english.topics if english else None),
         "glosses": Strings.of(synset.gloss for synset in synsets),
         "examples": Strings.of("\n".join(synset.examples) for synset in synsets),
-        "members": _distinct(entry_synsets.values, sense_terms, len(ids)),
+        "members": _distinct(owners, members, len(ids)),
         "gloss_words": Ragged.of([numbered(words) for words in gloss_words]),
         "example_words": Ragged.of([numbered(words) for words in example_words]),
         **_relations(draft, numbers, term_numbers),

@@ -15,7 +15,7 @@ class Synset:
     """A meaning. `topic` is a broad class such as `noun.animal`, and `wordnet` its WordNet 3.0 id.
 
     `cues` are related words that are no synset's. They are never shown, and count as words of the examples.
-    `name` is the id that results show, where that is not the draft's.
+    `name` is the id that results show, where that is not the draft's. `members` are words that have no entry.
     """
 
     gloss: str = ""
@@ -23,6 +23,7 @@ class Synset:
     topic: str = ""
     wordnet: str = ""
     name: str = ""
+    members: list[str] = field(default_factory=list)
     cues: list[str] = field(default_factory=list)
 
 

@@ -8,16 +8,6 @@ from sensemill.lexicons.words import folded, plain
 _ENGLISH_ENDINGS = {"ing": "v", "ed": "v", "est": "ar", "er": "ar", "s": "nv"}
 
 
-def known_forms(language: str) -> Mapping[str, str]:
-    """The lemma of each inflected form that simplemma lists for the language."""
-    from simplemma.strategies import DefaultDictionaryFactory
-
-    try:
-        return DefaultDictionaryFactory(cache_max_size=0).get_dictionary(language)
-    except ValueError:  # not one of its languages
-        return {}
-
-
 def inflected_forms(
     entries: Sequence[tuple[str, str]],
     own: Iterable[tuple[str, str, str]],

@@ -20,6 +20,10 @@ def load_lexicon(
     store, language = store or Store(), read_language(language)
     ref = ref or catalogue.default("lexicon", language or "en")
     refs = [ref] if isinstance(ref, str | Path | Resource) else ref
+    if any(map(catalogue.is_babelnet, refs)):
+        raise ResourceError(
+            "BabelNet cannot be stored or read whole; it serves `sensemill mfs` and, in Python, BabelNetRanker"
+        )
     resources = {resource.id: resource for resource in (_resolve(one, language, store) for one in refs)}
     lexicons = [Lexicon(resource, resource.meta) for resource in resources.values()]
     for lexicon in lexicons:

@@ -11,6 +11,8 @@ from typing import Any
 from sensemill.errors import ResourceError
 from sensemill.tags import read_language
 
+BABELNET = "babelnet"
+
 _HUB = re.compile(r"(?:hf:|https://huggingface\.co/)(\w[\w.-]*/\w[\w.-]*)/?")
 _WORDNET = re.compile(r"([a-z][a-z0-9-]*)(?::([\w.+]+))?")
 
@@ -57,6 +59,8 @@ def entries() -> dict[str, Entry]:
 def find(name: str) -> Entry | None:
     if name in entries():
         return entries()[name]
+    if is_babelnet(name):
+        return entries()[BABELNET]
     match = _HUB.fullmatch(name)
     model = match[1] if match else name
     if listed := next((entry for entry in entries().values() if entry.hub and entry.hub == model), None):
@@ -65,6 +69,11 @@ def find(name: str) -> Entry | None:
         return Entry(name, "vectors", model, f"see https://huggingface.co/{model}", hub=model)
     match = _WORDNET.fullmatch(name)
     return _wordnet(*match.groups()) if match else None
+
+
+def is_babelnet(ref: object) -> bool:
+    """BabelNet is asked word by word and never downloaded. Its name may carry options: `babelnet+names`."""
+    return isinstance(ref, str) and ref.lower().partition("+")[0] == BABELNET
 
 
 def default(kind: str, language: str) -> list[str]:
