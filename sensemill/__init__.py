@@ -10,11 +10,13 @@ if TYPE_CHECKING:
     from sensemill.client import Client
     from sensemill.discovery.api import discover
     from sensemill.errors import InputError, ResourceError, SensemillError
+    from sensemill.lexicons import load_lexicon
     from sensemill.linking.api import link, score
     from sensemill.mfs.api import usual_senses
     from sensemill.mfs.options import Answer
     from sensemill.resources.store import Store
     from sensemill.text import load_corpus
+    from sensemill.vectors import load_vectors
 
 __all__ = [
     "Answer",
@@ -26,7 +28,9 @@ __all__ = [
     "discover",
     "link",
     "load_corpus",
+    "load_lexicon",
     "load_model",
+    "load_vectors",
     "score",
     "train",
     "usual_senses",
@@ -36,6 +40,8 @@ __all__ = [
 _HOMES = {
     "Client": "client",
     "load_corpus": "text",
+    "load_lexicon": "lexicons",
+    "load_vectors": "vectors",
     "load_model": "adagram",
     "train": "adagram",
     "Answer": "mfs.options",
