@@ -31,7 +31,10 @@ class Best:
         return self._tables.of(senses.lexicon)["blind" if self._blind else "informed"][senses.numbers]
 
     def shares(self, batch: Senses) -> Shares:
-        groups, counts = self.groups(batch), counts_of(batch, blind=self._blind)
+        return self.shares_from(self.groups(batch), batch)
+
+    def shares_from(self, groups: Array, batch: Senses) -> Shares:
+        counts = counts_of(batch, blind=self._blind)
         tags = batch.total(counts)
 
         def explain(sense: int) -> str:

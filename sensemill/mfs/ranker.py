@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import pairwise, repeat
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from sensemill.lexicons import Feature, LexiconSource
+from sensemill.errors import InputError
+from sensemill.lexicons import Feature, Lexicon, LexiconSource
 from sensemill.mfs.batch import Batch, Shares
 from sensemill.mfs.best import Best
 from sensemill.mfs.options import Answer, MfsOptions
@@ -17,6 +18,10 @@ from sensemill.resources.store import Store
 from sensemill.tables.records import Word
 from sensemill.tags import read_pos
 from sensemill.vectors import Vectors
+
+if TYPE_CHECKING:
+    from sensemill.adagram import Model
+    from sensemill.text import Corpus
 
 ONLY_SENSE = "only listed sense"
 # Bounds the memory that one call needs, however many words it is given.
@@ -28,7 +33,10 @@ class _Method(Protocol):
 
 
 class Ranker:
-    """Ranks the senses of words in one language. The first one for a lexicon and vectors prepares tables."""
+    """Ranks the senses of words in one language. The first one for a lexicon and vectors prepares tables.
+
+    With a `model` or `corpora`, the shares are those of that text.
+    """
 
     def __init__(
         self,
@@ -36,15 +44,26 @@ class Ranker:
         vectors: Vectors,
         options: MfsOptions | None = None,
         *,
-        model: object = None,
-        corpora: Sequence[object] = (),
+        model: "Model | None" = None,
+        corpora: "Sequence[Corpus]" = (),
         store: Store | None = None,
     ):
         self.lexicon, self.options = lexicon, options or MfsOptions()
-        if model or corpora:
-            raise NotImplementedError("corpus evidence")
-        method = Cascade if self.options.method == "paper" else Best
-        self._method: _Method = method(lexicon, vectors, self.options, store or Store())
+        self._method: _Method
+        if model is None and not corpora:
+            method = Cascade if self.options.method == "paper" else Best
+            self._method = method(lexicon, vectors, self.options, store or Store())
+        elif isinstance(lexicon, Lexicon):
+            from sensemill.mfs.corpus import OwnCorpus, model_and_corpora
+
+            store = store or Store()
+            if model is None:
+                model, corpora = model_and_corpora(
+                    None, [corpus.resource for corpus in corpora], lexicon, store
+                )
+            self._method = OwnCorpus(lexicon, vectors, self.options, model, corpora, store)
+        else:
+            raise InputError("a model or a corpus needs a lexicon that can be read whole")
 
     def answer(self, words: Sequence[Word]) -> list[list[Answer]]:
         """The rows of each word. A word with no answer has one row, whose status says why."""

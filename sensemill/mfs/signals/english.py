@@ -20,14 +20,22 @@ class Translations:
 
     def __init__(self, senses: Senses, english: Lexicon, space: Space):
         self._count = len(senses)
-        self.english = theirs = Senses.everything(english)
+        # The entry "Turkey" only repeats a sense of "turkey".
+        listed = english.words()
+        known = set(listed)
+        entries = [
+            n
+            for n, (lemma, pos, _) in enumerate(listed)
+            if lemma == lemma.lower() or (lemma.lower(), pos, "") not in known
+        ]
+        self._lemmas = [listed[entry].word for entry in entries]
+        self.english = theirs = Senses(english, np.array(entries))
         by_synset = Ragged.grouped(theirs.synsets, np.arange(len(theirs)), len(senses.lexicon.ids))
         self._pairs = by_synset.take(senses.synsets)
-        ours, entries = senses.owners[self._pairs.owners], theirs.owners[self._pairs.values]
-        _, pair, shared = np.unique(ours << 32 | entries, return_inverse=True, return_counts=True)
-        self._lemmas = english.terms.take(english.entry_terms)
+        ours, translations = senses.owners[self._pairs.owners], theirs.owners[self._pairs.values]
+        _, pair, shared = np.unique(ours << 32 | translations, return_inverse=True, return_counts=True)
         words = space.embed(senses.lexicon.terms.take(senses.lexicon.entry_terms[senses.entries]))
-        cosines = products(words, ours, space.embed(self._lemmas), entries) / space.spread
+        cosines = products(words, ours, space.embed(self._lemmas), translations) / space.spread
         self._fits = shared[pair] * np.exp(_COSINE * cosines.astype(np.float64))
 
     def scores(self, shares: Array, counts: Array) -> Array:
