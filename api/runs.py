@@ -72,9 +72,13 @@ def export(
     format: Literal["tsv", "csv", "jsonl", "parquet", "xlsx"] = "tsv",
     follow: bool = False,
     credits: bool = False,
+    verdicts: bool = False,
+    max_unlisted: Annotated[float, Query(ge=0, le=1, description="Leave out rows that score higher")] = 1,
 ) -> StreamingResponse:
     """The results stored so far as a file or, with `follow`, all of them as they come."""
-    chunks = service.export(run_id, format, follow=follow, credits=credits)
+    chunks = service.export(
+        run_id, format, follow=follow, credits=credits, verdicts=verdicts, max_unlisted=max_unlisted
+    )
     # Taking the first chunk now lets a failure still be answered with its status.
     return StreamingResponse(
         chain([next(chunks, b"")], chunks),

@@ -5,7 +5,21 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from cli.options import Blind, Corpus, Detach, Lang, Lexicon, Method, Model, Out, Server, Vectors, Words, given
+from cli.options import (
+    Blind,
+    Corpus,
+    Detach,
+    Lang,
+    Lexicon,
+    MaxUnlisted,
+    Method,
+    Model,
+    Out,
+    Server,
+    Vectors,
+    Words,
+    given,
+)
 from cli.running import do, read_input, request_of
 
 app = Typer()
@@ -64,7 +78,7 @@ def link(
     model: Model = None,
     lang: Lang = "",
     lexicon: Lexicon = None,
-    corpus: Corpus = None,
+    vectors: Vectors = None,
     method: Method = "best",
     neighbours: Neighbours = None,
     rho: Rho = None,
@@ -75,7 +89,7 @@ def link(
 ) -> None:
     """Link a model's prototypes to a lexicon's senses. Without WORDS, all words that both have."""
     options = given(method=method, neighbours=neighbours, rho=rho, rho_on=rho_on)
-    request = request_of("link", lang, options, lexicon=lexicon, model=model, corpus=corpus)
+    request = request_of("link", lang, options, lexicon=lexicon, model=model, vectors=vectors)
     do(request, words and read_input(words), out=out, server=server, detach=detach)
 
 
@@ -87,6 +101,7 @@ def score(
     model: Model = None,
     lang: Lang = "",
     lexicon: Lexicon = None,
+    vectors: Vectors = None,
     corpus: Corpus = None,
     listed: Annotated[
         Path | None, Option(metavar="FILE", help="word and sense: only these senses exist.")
@@ -95,6 +110,7 @@ def score(
     neighbours: Neighbours = None,
     rho: Rho = None,
     rho_on: RhoOn = None,
+    max_unlisted: MaxUnlisted = None,
     out: Out = None,
     server: Server = "",
     detach: Detach = False,
@@ -105,8 +121,8 @@ def score(
     options = given(
         method=method, neighbours=neighbours, rho=rho, rho_on=rho_on, listed=listed and read_listed(listed)
     )
-    request = request_of("score", lang, options, lexicon=lexicon, model=model, corpus=corpus)
-    do(request, read_input(uses), out=out, server=server, detach=detach)
+    request = request_of("score", lang, options, lexicon=lexicon, model=model, vectors=vectors, corpus=corpus)
+    do(request, read_input(uses), out=out, server=server, detach=detach, **given(max_unlisted=max_unlisted))
 
 
 @app.command()
@@ -115,6 +131,7 @@ def discover(
     model: Model = None,
     lang: Lang = "",
     lexicon: Lexicon = None,
+    vectors: Vectors = None,
     corpus: Corpus = None,
     method: Method = "best",
     min_uses: Annotated[
@@ -127,5 +144,7 @@ def discover(
 ) -> None:
     """Rank the senses and headwords that a lexicon seems to lack. Without WORDS, over the whole corpus."""
     options = given(method=method, min_uses=min_uses, examples=examples)
-    request = request_of("discover", lang, options, lexicon=lexicon, model=model, corpus=corpus)
+    request = request_of(
+        "discover", lang, options, lexicon=lexicon, model=model, vectors=vectors, corpus=corpus
+    )
     do(request, words and read_input(words), out=out, server=server, detach=detach)

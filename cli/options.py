@@ -23,6 +23,9 @@ Blind = Annotated[bool, Option("--blind", help="Use neither the lexicon's sense 
 Out = Annotated[Path | None, Option(metavar="FILE", help="Write .tsv, .csv, .jsonl, .parquet or .xlsx.")]
 Server = Annotated[str, Option(metavar="URL", envvar="SENSEMILL_SERVER", help="Work on this server.")]
 Detach = Annotated[bool, Option("--detach", help="Print the run's id and leave it running.")]
+MaxUnlisted = Annotated[
+    float | None, Option(metavar="P", min=0, max=1, help="Leave out the uses whose `unlisted` is higher.")
+]
 RunId = Annotated[int, Argument(metavar="RUN", help="A run's id.")]
 
 

@@ -53,6 +53,13 @@ def export(
         opened.write_word2vec(out)
     elif format == "julia":
         opened.write_julia(out)
+    elif format == "senses":
+        from sensemill.linking.api import resources
+        from sensemill.linking.linker import Linker
+        from sensemill.linking.options import LinkOptions
+
+        senses, _, vectors = resources(opened, lexicon, None, LinkOptions(), None)
+        Linker(senses, opened, vectors=vectors).write_vectors(out)
     else:
         raise InputError(f"the format must be word2vec, julia or senses, not {format!r}")
 

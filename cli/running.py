@@ -59,7 +59,9 @@ def read_input(path: Path | None) -> File:
     return sys.stdin.buffer.read(limits.TABLE_BYTES + 1), "standard input"
 
 
-def do(request: Request, file: File | None, *, out: Path | None, server: str, detach: bool) -> None:
+def do(
+    request: Request, file: File | None, *, out: Path | None, server: str, detach: bool, **export: Any
+) -> None:
     """What every job command does."""
     check_out(out, file[1] if file else None)
     if detach and out:
@@ -72,7 +74,7 @@ def do(request: Request, file: File | None, *, out: Path | None, server: str, de
         leave_running(run, server)
         return
     run = finish(runs, run)
-    deliver(runs, run, out)
+    deliver(runs, run, out, **export)
     require_success(runs, run)
 
 
@@ -146,10 +148,10 @@ def check_out(out: Path | None, source: str | None = None) -> None:
             raise InputError("this is the input; write the results to another file", out)
 
 
-def deliver(runs: Runs, run: Run, out: Path | None, **options: bool) -> None:
+def deliver(runs: Runs, run: Run, out: Path | None, **options: Any) -> None:
     from sensemill.tables.writing import format_of
 
-    if out or not sys.stdout.isatty():
+    if out or any(value is not False for value in options.values()) or not sys.stdout.isatty():
         with destination(out) as file:
             file.writelines(runs.export(run.id, format_of(out) if out else "tsv", **options))
         return

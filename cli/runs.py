@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from cli.options import Detach, Out, RunId, Server
+from cli.options import Detach, MaxUnlisted, Out, RunId, Server, given
 from cli.running import check_out, connect, deliver, finish, leave_running, require_success
 from cli.terminal import say, show_table
 
@@ -62,6 +62,8 @@ def export(
     run_id: RunId,
     out: Out = None,
     credits: Annotated[bool, Option("--credits", help="Name the resources and licences in the file.")] = False,
+    verdicts: Annotated[bool, Option("--verdicts", help="Add the reviewers' verdicts to each row.")] = False,
+    max_unlisted: MaxUnlisted = None,
     server: Server = "",
 ) -> None:
     """Write a run's results, as far as it has come."""
@@ -70,7 +72,7 @@ def export(
     run = runs.run(run_id)
     if run.state != "done":
         say(f"Run {run.id} is {run.state}: {run.done + run.failed:,} of {run.total:,} jobs have results.")
-    deliver(runs, run, out, credits=credits)
+    deliver(runs, run, out, credits=credits, verdicts=verdicts, **given(max_unlisted=max_unlisted))
 
 
 @app.command()

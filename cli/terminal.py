@@ -48,6 +48,7 @@ def watching(run: Run) -> Iterator[Callable[[Run], None]]:
                 told.add(message)
                 say(message)
 
+    say(f"Run {run.id}: {run.kind}" + f", {run.total:,} jobs" * (run.total > 1))
     tell(run)
     if not sys.stderr.isatty():
         yield tell

@@ -68,6 +68,8 @@ run_languages = Table(
     Column("language", Text, primary_key=True),
     Column("resources", JSON(none_as_null=True)),
     *counter("total", "done", "failed"),
+    *text("naming"),
+    Column("verdicts", JSON, nullable=False, server_default="{}"),  # those in force, as options of the method
 )
 
 jobs = Table(
@@ -141,6 +143,23 @@ babelnet_accounts = Table(
     Column("holder", Text, primary_key=True),  # a hash of the key
     *counter("spent"),
     *(Column(name, Double, nullable=False) for name in ("day", "accepted_at", "refused_until")),
+)
+
+# The columns of `sensemill.review.verdicts.Verdict`. Nothing ties them to a run, so they outlive it.
+verdicts = Table(
+    "verdicts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    *text("kind", "language", "word", "answer", "reviewer", "proposed", "naming", "lexicon", "pos", "text"),
+    *(Column(name, Integer) for name in ("start", "end", "prototype", "run")),
+    Column("prior", Double),
+    *text("model", "finding", "sense", "examples", "gloss", "descriptor", "subject"),
+    *text("key"),  # the word in lower case
+    Column("standing", Boolean, nullable=False),  # false once its reviewer has replaced it
+    Column("created_at", DateTime(timezone=True), nullable=False),
+    Index("verdicts_subject", "subject", "reviewer"),
+    Index("verdicts_key", "key"),
+    sqlite_autoincrement=True,
 )
 
 RESULT_KEY = ("run_id", "position", "ordinal")

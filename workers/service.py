@@ -7,6 +7,7 @@ from typing import Any
 from db import batches, runs, status
 from db.batches import Scope
 from db.results import Results, Rows
+from sensemill.errors import InputError
 from sensemill.resources import listing
 from sensemill.runs import JobReport, Request, ResourceInfo, ResultPage, Run
 from sensemill.tables.writing import FORMATS, Export
@@ -76,14 +77,26 @@ class Service:
         return (row for page in self._pages(results, follow=True) for row in results.records(page))
 
     def export(
-        self, run_id: int, format: str = "tsv", *, follow: bool = False, credits: bool = False
+        self,
+        run_id: int,
+        format: str = "tsv",
+        *,
+        follow: bool = False,
+        credits: bool = False,
+        verdicts: bool = False,
+        max_unlisted: float = 1,
     ) -> Iterator[bytes]:
         """A file of the results stored so far or, with `follow`, of all as they come."""
-        results = self._results(run_id, jobs=False)
-        pages = self._pages(results, follow=follow)
-        return FORMATS[format].chunks(
-            Export(results.columns, pages, self.run(run_id).credits if credits else ())
-        )
+        results = self._results(run_id, jobs=False, identity=verdicts)
+        run = self.run(run_id)
+        export = Export(results.columns, self._pages(results, follow=follow), run.credits if credits else ())
+        if max_unlisted < 1:
+            export = _without_unlisted(export, max_unlisted)
+        if verdicts:
+            from workers.review.exports import with_verdicts
+
+            export = with_verdicts(self._database, run, export)
+        return FORMATS[format].chunks(export)
 
     def cancel(self, run_id: int) -> Run:
         with self._database.write() as connection:
@@ -110,11 +123,15 @@ class Service:
         return listing.add(store, kind, [located(store, ref) for ref in refs], name=name, language=lang)
 
     def delete_resource(self, name: str) -> None:
-        self.backend.store.delete(name)
-
-    def _results(self, run_id: int, *, jobs: bool) -> Results:
+        id = self.backend.store.id_of(name)
         with self._database.read() as connection:
-            return Results(runs.get(connection, run_id), jobs=jobs)
+            if needing := runs.needing(connection, id):
+                raise InputError(f"run {needing[0]} needs {name}; wait for the run to end, or cancel it")
+        self.backend.store.delete(id)
+
+    def _results(self, run_id: int, *, jobs: bool, identity: bool = False) -> Results:
+        with self._database.read() as connection:
+            return Results(runs.get(connection, run_id), jobs=jobs, identity=identity)
 
     def _pages(self, results: Results, *, follow: bool) -> Iterator[Rows]:
         start: int | None = 0
@@ -138,3 +155,12 @@ class Service:
             unfinished = batches.frontier(connection, run.id) if coming else None
             stop = max(start, min(start + limit, run.total if unfinished is None else unfinished))
             return results.of_jobs(connection, start, stop), stop if stop < run.total else None
+
+
+def _without_unlisted(export: Export, most: float) -> Export:
+    """A use without a score stays: nothing speaks against it."""
+    if export.columns.get("unlisted") is not float:
+        raise InputError("these results have no `unlisted` score to filter on")
+    column = list(export.columns).index("unlisted")
+    pages = ([row for row in page if (row[column] or 0) <= most] for page in export.pages)
+    return Export(export.columns, pages, export.credits)

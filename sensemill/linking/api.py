@@ -49,11 +49,25 @@ def score(
 
     `corpus` is the model's own by default; `corpus=[]` does without. To score many lists, keep a `Scorer`.
     """
-    chosen = ScoreOptions(listed=listed, **options)
+    scorer = scorer_for(
+        model, lexicon=lexicon, vectors=vectors, corpus=corpus, store=store, listed=listed, **options
+    )
+    return scorer.score([Use(*use) for use in uses])
+
+
+def scorer_for(
+    model: Model | Ref,
+    *,
+    lexicon: Refs | None = None,
+    vectors: Ref | None = None,
+    corpus: Refs | None = None,
+    store: Store | None = None,
+    **options: Any,
+) -> Scorer:
+    chosen = ScoreOptions(**options)
     opened, trained, pretrained = resources(model, lexicon, vectors, chosen, store)
     corpora = corpora_for(trained, corpus, store) if chosen.method == "best" else []
-    scorer = Scorer(opened, trained, chosen, vectors=pretrained, corpora=corpora, store=store)
-    return scorer.score([Use(*use) for use in uses])
+    return Scorer(opened, trained, chosen, vectors=pretrained, corpora=corpora, store=store)
 
 
 def default_vectors(language: str) -> str | None:

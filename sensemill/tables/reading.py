@@ -21,7 +21,7 @@ _SYNONYMS = {
     "start": "begin startoffset",
     "end": "endoffset",
     "sense": "senseid synset synsetid id",
-    "senses": "sense senseid senseids label labels gold synset",
+    "senses": "sense inputsense senseid senseids label labels gold synset",
     "gloss": "definition meaning",
     "examples": "example",
     "related": "relations relatedwords",
@@ -85,6 +85,12 @@ def rows_below(way: Reading, header: int, width: int, name: str) -> Rows:
                 raise InputError(problem, name, line)
             cells = (cells + [""] * width)[:width]
         yield line, cells
+
+
+def column_named(column: str, header: list[str]) -> str | None:
+    """The cell of a header that stands for one of our columns."""
+    named = _named(header, [column], "the table", 1)
+    return header[named.index(column)] if column in named else None
 
 
 def _named(cells: list[str], wanted: list[str], name: str, line: int) -> list[str]:
