@@ -5,10 +5,11 @@ from contextlib import asynccontextmanager
 
 from fastapi import Depends, FastAPI
 
-from api import access, errors, health, resources, runs
+from api import access, errors, health, metrics, pages, resources, runs, verdicts
 from api.gate import Gate
 from sensemill import __version__
 from workers.background import ServerBackend
+from workers.review.desk import Desk
 from workers.service import Service
 from workers.settings import Settings
 
@@ -32,9 +33,13 @@ def create_app(settings: Settings, *, loopback: bool = False) -> FastAPI:
         dependencies=[Depends(access.authorise)],
     )
     app.add_middleware(Gate)
+    app.state.registry = metrics.registry_of(backend.database)
+    app.add_middleware(metrics.Watch, app.state.registry)
     app.state.loopback = loopback
     app.state.service = Service(backend, own=False)
+    app.state.desk = Desk(app.state.service)
     errors.install(app)
-    for module in (health, runs, resources):
+    for module in (health, metrics, runs, verdicts, resources):
         app.include_router(module.router)
+    pages.install(app)
     return app

@@ -1,22 +1,35 @@
 """Every error is a status and `{"detail": "one line"}`."""
 
+import logging
+
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from starlette.requests import ClientDisconnect
 
 from sensemill.errors import LimitError, NotFoundError, SensemillError, TransientError
 
 _STATUSES = {LimitError: 413, NotFoundError: 404, TransientError: 503}
+log = logging.getLogger("sensemill.server")
 
 
 def status_of(error: SensemillError) -> int:
-    return _STATUSES.get(type(error), 422)
+    return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 422)
 
 
 def install(app: FastAPI) -> None:
     @app.exception_handler(SensemillError)
     async def ours(request: Request, error: SensemillError) -> JSONResponse:
         return reply(str(error), status_of(error))
+
+    @app.exception_handler(OSError)
+    async def machine(request: Request, error: OSError) -> JSONResponse:
+        log.error("%s", error, exc_info=error)
+        return reply(f"the server cannot use its disk: {error.strerror}", 507)
+
+    @app.exception_handler(ClientDisconnect)
+    async def gone(request: Request, error: ClientDisconnect) -> JSONResponse:
+        return reply("the request was cut off", 400)
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> JSONResponse:

@@ -1,13 +1,13 @@
 """The queue: batches of jobs, claimed in turn under leases."""
 
 import secrets
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, fields
 from typing import Any, Self
 
-from sqlalchemy import ColumnElement, Connection, Row, and_, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, and_, func, insert, select, tuple_, update
 
-from db.database import now
+from db.database import has_our_schema, now
 from db.tables import batches
 from sensemill import __version__
 
@@ -41,6 +41,7 @@ class Batch:
     run_id: int
     queue: str
     language: str
+    version: str
     positions: Sequence[int]
     turn: int
     round: int
@@ -50,9 +51,13 @@ class Batch:
     @classmethod
     def of(cls, row: Row[Any]) -> Self:
         positions = row.positions or range(row.first, row.first + row.size)
-        return cls(
-            row.id, row.run_id, row.queue, row.language, positions, row.turn, row.round, row.attempts, row.lease
-        )
+        named = {field.name: getattr(row, field.name) for field in fields(cls)}
+        return cls(**named | {"positions": positions})
+
+    @property
+    def about(self) -> dict[str, object]:
+        """What the log says of it."""
+        return {"run": self.run_id, "batch": self.id, "language": self.language, "jobs": len(self.positions)}
 
     @property
     def is_ours(self) -> ColumnElement[bool]:
@@ -61,7 +66,7 @@ class Batch:
 
     def part(self, positions: Sequence[int], **changes: Any) -> dict[str, Any]:
         """The row of a new batch with some of these jobs."""
-        same = {"run_id": self.run_id, "queue": self.queue, "turn": self.turn, "round": self.round}
+        same = {name: getattr(self, name) for name in ("run_id", "queue", "version", "turn", "round")}
         return planned(self.language, positions) | same | changes
 
 
@@ -82,16 +87,21 @@ def _ready(connection: Connection) -> ColumnElement[bool]:
     return and_(batches.c.lease.is_(None), ~batches.c.held, batches.c.not_before <= now(connection))
 
 
-def current_turn(connection: Connection) -> int:
-    """A new run numbers its batches from here, so that it alternates with the runs before it."""
-    return connection.scalar(select(func.min(batches.c.turn)).where(_ready(connection))) or 0
+def current_turn(connection: Connection, queues: Collection[str]) -> int:
+    """A new run numbers its batches from here, so that it alternates with the runs that share its workers."""
+    rivals = and_(_ready(connection), batches.c.queue.in_(queues), batches.c.version == __version__)
+    return connection.scalar(select(func.min(batches.c.turn)).where(rivals)) or 0
 
 
-def claim(connection: Connection, scope: Scope, seconds: float) -> Batch | None:
+def claim(
+    connection: Connection, scope: Scope, seconds: float, shunned: Sequence[tuple[int, str]] = ()
+) -> Batch | None:
     """Lease the batch whose turn it is. The attempt counts from here, since a crash reports nothing."""
+    others = [tuple_(batches.c.run_id, batches.c.language).not_in(shunned)] if shunned else []
     first = (
         select(batches.c.id)
-        .where(_ready(connection), scope.condition(), batches.c.version == __version__)
+        .where(_ready(connection), scope.condition(), *others)
+        .where(batches.c.version == __version__, has_our_schema())
         .order_by(batches.c.turn)
         .limit(1)
         .with_for_update(skip_locked=True)
@@ -100,13 +110,14 @@ def claim(connection: Connection, scope: Scope, seconds: float) -> Batch | None:
         update(batches)
         .where(batches.c.id == first.scalar_subquery())
         .values(lease=secrets.token_hex(8), expires=now(connection) + seconds, attempts=batches.c.attempts + 1)
+        .values(overdue=None, reason=None)
         .returning(batches)
     ).first()
     return Batch.of(row) if row else None
 
 
 def renew(connection: Connection, batch: Batch, seconds: float, activity: str | None) -> bool:
-    changes = {"expires": now(connection) + seconds, "activity": activity}
+    changes = {"expires": now(connection) + seconds, "overdue": None, "activity": activity}
     return connection.execute(update(batches).where(batch.is_ours).values(changes)).rowcount == 1
 
 
@@ -120,6 +131,19 @@ def release(
         .values(lease=None, activity=None, not_before=now(connection) + wait, reason=reason)
         .values(attempts=batches.c.attempts - int(free))
     )
+
+
+def extend_once(connection: Connection, batch: Batch, seconds: float) -> bool:
+    """Give a lease that ran out a last extension. False if it has had one, or is no longer out."""
+    first = and_(batch.is_ours, batches.c.overdue.is_(None), batches.c.expires < now(connection))
+    changes = {"overdue": True, "expires": now(connection) + seconds}
+    return connection.execute(update(batches).where(first).values(changes)).rowcount == 1
+
+
+def hold_expired(connection: Connection, batch: Batch) -> bool:
+    """Lock the batch if its lease is still out: its worker may have renewed it since the sweeper looked."""
+    query = select(batches.c.id).where(batch.is_ours, batches.c.expires < now(connection))
+    return connection.scalar(query.with_for_update(skip_locked=True)) is not None
 
 
 def expired(connection: Connection, scope: Scope | None = None) -> list[Batch]:

@@ -20,6 +20,7 @@ from sqlalchemy import (
     literal_column,
     make_url,
     select,
+    text,
 )
 
 from sensemill.errors import InputError, SensemillError, TransientError
@@ -37,6 +38,16 @@ _POSTGRES_OPTIONS = {
     "tcp_user_timeout": 20_000,
 }
 _MIGRATION_LOCK = -1  # runs lock their own ids, which are positive
+_END_STALLED = text("""
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE datname = current_database() AND usename = current_user AND application_name = 'sensemill'
+        AND xact_start IS NOT NULL AND wait_event_type = 'Client'
+        AND state_change < clock_timestamp() - make_interval(secs => :seconds)
+""")
+
+
+class DatabaseDown(TransientError):
+    """The database cannot be reached, or could not finish a transaction."""
 
 
 class Database:
@@ -64,12 +75,14 @@ class Database:
             yield connection
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
-        """One transaction."""
+    def write(self, *, patient: bool = True) -> Iterator[Connection]:
+        """One transaction. Unless `patient`, it gives up soon on a lock that a frozen process may hold."""
         with self._reachable(), self.engine.begin() as connection:
             if not self.postgres:
                 # Taking the write lock later could fail at once instead of waiting.
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
+            elif not patient:
+                connection.exec_driver_sql("SET LOCAL lock_timeout = '1s'")
             yield connection
 
     def revision(self) -> str | None:
@@ -105,15 +118,16 @@ class Database:
         driver = self.engine.dialect.loaded_dbapi
         try:
             yield
-        except (exc.DBAPIError, driver.Error) as error:
+        except (exc.DBAPIError, exc.TimeoutError, driver.Error) as error:
             cause = getattr(error, "orig", error)
             # SQLite reports a damaged file, and psycopg2 some lost connections, with the base class.
-            lost = (driver.OperationalError, driver.InterfaceError, driver.InternalError)
+            lost = (driver.OperationalError, driver.InterfaceError, driver.InternalError, exc.TimeoutError)
             if not isinstance(cause, lost) and type(cause) is not driver.DatabaseError:
                 raise
             url = self.engine.url
             place = f"{url.host or 'localhost'}/{url.database}" if self.postgres else url.database
-            raise TransientError(f"cannot use the database {place}: {str(cause).splitlines()[0]}") from None
+            problem = str(cause).strip().partition("\n")[0]
+            raise DatabaseDown(f"cannot use the database {place}: {problem}") from None
 
 
 def is_postgres(connection: Connection) -> bool:
@@ -134,13 +148,27 @@ def lock(connection: Connection, key: int, *, shared: bool = False) -> None:
         connection.execute(select(take(key)))
 
 
-def lock_text(connection: Connection, text: str) -> None:
-    lock(connection, _MIGRATION_LOCK - 1 - zlib.crc32(text.encode()))
+def lock_text(connection: Connection, key: str) -> None:
+    lock(connection, _MIGRATION_LOCK - 1 - zlib.crc32(key.encode()))
+
+
+def has_our_schema() -> ColumnElement[bool]:
+    return literal_column("(SELECT version_num FROM alembic_version)") == REVISION
+
+
+def end_stalled_sessions(connection: Connection, seconds: float) -> int:
+    """Free the locks of our processes that froze or were cut off inside a transaction.
+
+    PostgreSQL's own timeouts do not end a COPY that waits for its client.
+    """
+    return len(connection.execute(_END_STALLED, {"seconds": seconds}).all()) if is_postgres(connection) else 0
 
 
 def _parsed(url: str) -> URL:
     try:
         address = make_url(url)
+        if "@" in (address.host or ""):  # the rest of a password, which messages would show as the host
+            raise ValueError
     except (exc.ArgumentError, ValueError):
         # The library's message would repeat the address, and so the password.
         raise InputError("SENSEMILL_DATABASE_URL is not like postgresql://USER:PASSWORD@HOST/NAME") from None

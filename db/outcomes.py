@@ -69,14 +69,18 @@ def fail(connection: Connection, batch: Batch, error: str) -> None:
         runs.end(connection, batch.run_id, "failed", error)
 
 
-def rescue(connection: Connection, batch: Batch) -> None:
+def rescue(connection: Connection, batch: Batch) -> bool:
     """Requeue a batch whose worker went silent, in parts, so that a word that kills workers ends up alone."""
+    lock(connection, batch.run_id, shared=True)
+    if not queue.hold_expired(connection, batch):
+        return False
     if len(batch.positions) > 1:
-        if take(connection, batch):
-            size = -(-len(batch.positions) // _PARTS)
-            starts = range(0, len(batch.positions), size)
-            queue.add(connection, [batch.part(batch.positions[start : start + size]) for start in starts])
+        take(connection, batch)
+        size = -(-len(batch.positions) // _PARTS)
+        starts = range(0, len(batch.positions), size)
+        queue.add(connection, [batch.part(batch.positions[start : start + size]) for start in starts])
     elif batch.attempts < MAX_ATTEMPTS:
         queue.release(connection, batch, free=False)
     else:
         fail(connection, batch, f"the process that worked on it died or went silent {batch.attempts} times")
+    return True

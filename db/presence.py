@@ -2,10 +2,10 @@
 
 import os
 import socket
-from collections.abc import Sequence
+from importlib import import_module
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, insert, or_, select
+from sqlalchemy import Connection, delete, select
 
 from db.database import now
 from db.tables import workers
@@ -26,19 +26,37 @@ def own_name() -> str:
     return f"{socket.gethostname()}:{os.getpid()}"
 
 
-def announce(connection: Connection, name: str, languages: Sequence[str], slots: int, seconds: float) -> None:
-    leave(connection, name)
-    row = Worker(name, __version__, list(languages), slots)._asdict()
-    connection.execute(insert(workers).values(**row, expires=now(connection) + seconds))
+def announce(connection: Connection, worker: Worker, seconds: float) -> None:
+    changes = worker._asdict() | {"expires": now(connection) + seconds}
+    upsert = import_module(f"sqlalchemy.dialects.{connection.dialect.name}").insert(workers).values(changes)
+    connection.execute(upsert.on_conflict_do_update(index_elements=["name"], set_=changes))
+
+
+def attend(connection: Connection, run_id: int, seconds: float) -> None:
+    """A command says that it is working its run. It has no slots, as it serves no other."""
+    announce(connection, Worker(_command(run_id), __version__, [], 0), seconds)
+
+
+def is_attended(connection: Connection, run_id: int) -> bool:
+    query = select(workers.c.name).where(
+        workers.c.name == _command(run_id), workers.c.expires > now(connection)
+    )
+    return connection.scalar(query) is not None
 
 
 def leave(connection: Connection, name: str) -> None:
-    long_gone = workers.c.expires < now(connection) - 3600
-    connection.execute(delete(workers).where(or_(workers.c.name == name, long_gone)))
+    connection.execute(delete(workers).where(workers.c.name == name))
+
+
+def forget_the_gone(connection: Connection) -> None:
+    gone = select(workers.c.name).where(workers.c.expires < now(connection)).with_for_update(skip_locked=True)
+    connection.execute(delete(workers).where(workers.c.name.in_(gone)))
 
 
 def alive(connection: Connection) -> list[Worker]:
-    query = (
-        select(*workers.c[Worker._fields]).where(workers.c.expires > now(connection)).order_by(workers.c.name)
-    )
-    return [Worker(*row) for row in connection.execute(query)]
+    query = select(*workers.c[Worker._fields]).where(workers.c.slots > 0, workers.c.expires > now(connection))
+    return [Worker(*row) for row in connection.execute(query.order_by(workers.c.name))]
+
+
+def _command(run_id: int) -> str:
+    return f"command of run {run_id}"

@@ -5,9 +5,10 @@ from datetime import UTC, datetime
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import Connection, Row, and_, case, delete, insert, literal, select, update
+from sqlalchemy import ColumnElement, Connection, Row, and_, case, delete, insert, literal, select, update
 
 from db import batches as queue
+from db import presence
 from db.batches import COMMAND, PREPARATION
 from db.database import lock, lock_text
 from db.tables import RESULT_KEY, RESULTS, batches, failures, jobs, metadata, run_languages, runs
@@ -19,6 +20,8 @@ Resources = dict[str, list[str]]
 """The ids of one language's resources, by kind."""
 
 _LARGEST_ID = 2**31 - 1
+# How long a command, perhaps a detached one, may take to start on its run.
+_START_SECONDS = 30
 
 
 def create(connection: Connection, languages: Sequence[str], **columns: Any) -> int:
@@ -50,26 +53,46 @@ def with_key(connection: Connection, key: str) -> Row[Any] | None:
 
 
 def languages_of(connection: Connection, run_id: int) -> Sequence[Row[Any]]:
-    query = select(run_languages).where(run_languages.c.run_id == run_id).order_by(run_languages.c.language)
+    columns = [column for column in run_languages.c if column.name != "verdicts"]  # which may be large
+    query = select(*columns).where(run_languages.c.run_id == run_id).order_by(run_languages.c.language)
     return connection.execute(query).all()
 
 
 def task_of(connection: Connection, run_id: int, language: str) -> Row[Any] | None:
     """What a worker needs for the jobs of one run and language."""
-    query = select(*runs.c["kind", "options", "last_turn"], run_languages.c.resources).join(run_languages)
+    query = select(*runs.c["kind", "options", "last_turn"], *run_languages.c["resources", "verdicts"])
+    query = query.join(run_languages)
     return connection.execute(query.where(runs.c.id == run_id, run_languages.c.language == language)).first()
+
+
+def needing(connection: Connection, id: str) -> list[int]:
+    """The active runs that use a resource."""
+    return [run_id for run_id, used in _resources(connection, runs.c.state.in_(ACTIVE)) if used == id]
+
+
+def resources_of_troubled(connection: Connection) -> list[tuple[int, str]]:
+    """The id of each resource, by run, of the active runs with a batch that was given back for a reason."""
+    troubled = select(batches.c.run_id).where(batches.c.reason.is_not(None), ~batches.c.held)
+    return _resources(connection, runs.c.id.in_(troubled))
+
+
+def _resources(connection: Connection, chosen: ColumnElement[bool]) -> list[tuple[int, str]]:
+    parts = connection.execute(select(runs.c.id, run_languages.c.resources).join(run_languages).where(chosen))
+    return sorted({(run_id, id) for run_id, kinds in parts for ids in (kinds or {}).values() for id in ids})
 
 
 def enqueue(
     connection: Connection, run_id: int, plans: Sequence[dict[str, Any]], *, own: bool, held: bool
 ) -> None:
     """Queue planned batches, for the command that submits them if `own`, else for workers."""
-    first = queue.current_turn(connection)
+    queues = [COMMAND if own else plan["language"] or PREPARATION for plan in plans]
+    first = queue.current_turn(connection, set(queues))
     same = {"run_id": run_id, "held": held}
     rows = [
-        plan | same | {"turn": turn, "queue": COMMAND if own else plan["language"] or PREPARATION}
-        for turn, plan in enumerate(plans, first)
+        plan | same | {"turn": first + number, "queue": queues[number]} for number, plan in enumerate(plans)
     ]
+    if own:
+        presence.attend(connection, run_id, _START_SECONDS)
     queue.add(connection, rows)
     connection.execute(update(runs).where(runs.c.id == run_id).values(last_turn=first + len(plans)))
 
@@ -77,6 +100,13 @@ def enqueue(
 def count(connection: Connection, run_id: int, language: str, counter: str, change: int) -> None:
     where = and_(run_languages.c.run_id == run_id, run_languages.c.language == language)
     connection.execute(update(run_languages).where(where).values({counter: run_languages.c[counter] + change}))
+
+
+def record_verdicts(
+    connection: Connection, run_id: int, language: str, naming: str, options: Mapping[str, Any]
+) -> None:
+    where = and_(run_languages.c.run_id == run_id, run_languages.c.language == language)
+    connection.execute(update(run_languages).where(where).values(naming=naming, verdicts=options))
 
 
 def start(
@@ -101,12 +131,16 @@ def end(connection: Connection, run_id: int, state: RunState, error: str | None 
 
 
 def cancel(connection: Connection, run_id: int) -> None:
-    """Stop an unfinished run. Its results stay, and `retry` goes on from here."""
+    stop(connection, run_id, "cancelled")
+
+
+def stop(connection: Connection, run_id: int, state: RunState, error: str | None = None) -> None:
+    """End an unfinished run. Its results stay, and `retry` goes on from here."""
     if _locked(connection, run_id).state in ACTIVE:
         # Ending the leases keeps workers from storing what they are working on.
         changes = {"held": True, "lease": None, "activity": None}
         connection.execute(update(batches).where(batches.c.run_id == run_id).values(changes))
-        end(connection, run_id, "cancelled")
+        end(connection, run_id, state, error)
 
 
 def retry(
@@ -115,6 +149,8 @@ def retry(
     """Queue the run's failed jobs, or one of them, again, and go on with any that are unfinished."""
     run = _locked(connection, run_id)
     mine = batches.c.run_id == run_id
+    if own:
+        presence.attend(connection, run_id, _START_SECONDS)
     if any(part.resources is None for part in languages_of(connection, run_id)):
         if run.state != "preparing" or own:
             connection.execute(delete(batches).where(mine, batches.c.size == 0))
@@ -128,7 +164,8 @@ def retry(
         "held": held,
         "queue": home,
         "version": __version__,
-        "attempts": 0,
+        # A batch that is still leased may be what killed the last command, and must go on counting.
+        "attempts": case((batches.c.lease.is_(None), 0), else_=batches.c.attempts),
         "not_before": 0,
         "reason": None,
     }

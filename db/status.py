@@ -20,6 +20,12 @@ def latest(connection: Connection, limit: int, before: int | None = None) -> lis
     return [_described(connection, row) for row in rows]
 
 
+def active(connection: Connection, limit: int) -> list[Run]:
+    """The oldest runs that have not ended."""
+    query = select(tables.runs).where(tables.runs.c.state.in_(ACTIVE)).order_by(tables.runs.c.id).limit(limit)
+    return [_described(connection, row) for row in connection.execute(query).all()]
+
+
 def job(connection: Connection, run_id: int, position: int) -> JobReport:
     row = runs.get(connection, run_id)
     found = jobs.fetch(connection, run_id, [position]) if 0 <= position < 2**31 else []
@@ -60,6 +66,7 @@ def _described(connection: Connection, row: Row[Any]) -> Run:
             done=part.done,
             failed=part.failed,
             resources=part.resources or {},
+            naming=part.naming,
         )
         for part in runs.languages_of(connection, row.id)
     ]
@@ -73,14 +80,16 @@ def _described(connection: Connection, row: Row[Any]) -> Run:
         languages=parts,
         notices=row.notices,
         credits=row.credits,
-        created_at=_iso(row.created_at),
-        finished_at=row.finished_at and _iso(row.finished_at),
+        created_at=iso(row.created_at),
+        finished_at=row.finished_at and iso(row.finished_at),
         waiting="; ".join(dict.fromkeys(reasons)) or None,
         activity=next((queue.activity for queue in queues if queue.activity), None),
     )
 
 
 def _why_waiting(connection: Connection, run_id: int, queue: Row[Any]) -> str | None:
+    if queue.queue == batches.COMMAND and not presence.is_attended(connection, run_id):
+        return f"the command that worked on it has ended; `sensemill runs retry {run_id}` goes on from here"
     if queue.leased:
         return None
     if queue.postponed:
@@ -88,16 +97,16 @@ def _why_waiting(connection: Connection, run_id: int, queue: Row[Any]) -> str | 
             f"{queue.reason}; next try at {datetime.fromtimestamp(queue.not_before, UTC):%Y-%m-%d %H:%M:%S} UTC"
         )
     if queue.queue in (batches.PREPARATION, batches.COMMAND):
-        return None
+        return queue.reason
     serving = [worker for worker in presence.alive(connection) if worker.serves(queue.queue, worker.version)]
     if not serving:
         return f"no live worker serves {queue.queue}"
     if all(worker.version != queue.version for worker in serving):
         return f"no live worker has version {queue.version}; `sensemill runs retry {run_id}` updates the run"
-    return None
+    return queue.reason
 
 
-def _iso(moment: datetime) -> str:
+def iso(moment: datetime) -> str:
     # SQLite keeps no time zone, and we store UTC.
     return (moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)).isoformat(
         "T", "milliseconds"

@@ -21,6 +21,10 @@ _SILENT = Reporter()
 _reporter: ContextVar[Reporter] = ContextVar("reporter", default=_SILENT)
 
 
+def current() -> Reporter:
+    return _reporter.get()
+
+
 def step(title: str, total: float | None = None) -> AbstractContextManager[Advance]:
     """A long step; call what it yields with each amount done."""
     return _reporter.get().step(title, total)

@@ -1,5 +1,8 @@
 """Real servers and processes on free loopback ports, for tests and benchmarks."""
 
+import csv
+import io
+import json
 import os
 import secrets
 import shutil
@@ -9,11 +12,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import httpx
 import psycopg2
+import redis
 
 from sensemill import Client
 
@@ -85,6 +89,24 @@ class Process:
     def log(self):
         return os.pread(self._log.fileno(), 1 << 24, 0).decode(errors="replace")
 
+    def logged(self, words=""):
+        """The lines of a JSON log whose message holds these words."""
+        lines = (json.loads(line) for line in self.log.split("\n")[:-1] if line.startswith("{"))
+        return [line for line in lines if words in line["message"]]
+
+    def terminate(self):
+        """SIGTERM to the parent alone, as from Docker. Returns its exit status."""
+        self.popen.terminate()
+        return self.popen.wait(120)
+
+    @contextmanager
+    def frozen(self):
+        self.signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.signal(signal.SIGCONT)
+
     def signal(self, number):
         with suppress(ProcessLookupError):
             os.killpg(self.popen.pid, number)
@@ -95,7 +117,9 @@ class Process:
 
 
 class Postgres(Process):
-    def __init__(self, *settings):
+    def __init__(self, *settings, password=""):
+        """Only with a password does it take connections from other addresses than loopback."""
+        self._login = f"sensemill:{password}" if password else "sensemill"
         initdb = Path(program("initdb", apt="postgresql", brew="postgresql@17")).resolve()
         self.folder, self.port = Path(tempfile.mkdtemp(prefix="sensemill-postgres-")), free_port()
         owner = {"user": "nobody"} if os.geteuid() == 0 else {}  # PostgreSQL refuses to run as root
@@ -103,6 +127,11 @@ class Postgres(Process):
             shutil.chown(self.folder, **owner)
         setup = [initdb, "-D", self.folder, "-U", "sensemill", "-A", "trust", "-E", "UTF8", "--no-locale", "-N"]
         subprocess.run(setup, check=True, stdout=subprocess.DEVNULL, cwd=self.folder, **owner)
+        if password:
+            single = [initdb.with_name("postgres"), "--single", "-F", "-D", self.folder, "postgres"]
+            query = f"ALTER ROLE sensemill PASSWORD '{password}'\n".encode()
+            subprocess.run(single, input=query, check=True, capture_output=True, cwd=self.folder, **owner)
+            (self.folder / "pg_hba.conf").write_text("host all all all scram-sha-256\n")
         flags = [
             f"--{setting}" for setting in ("listen_addresses=127.0.0.1", "unix_socket_directories=", *settings)
         ]
@@ -110,14 +139,14 @@ class Postgres(Process):
         super().__init__(command, cwd=self.folder, **owner)
 
     def url(self, database="postgres"):
-        return f"postgresql://sensemill@127.0.0.1:{self.port}/{database}"
+        return f"postgresql://{self._login}@127.0.0.1:{self.port}/{database}"
 
     def ready(self):
         with suppress(psycopg2.OperationalError), closing(psycopg2.connect(self.url())):
             return True
 
-    def new_database(self):
-        name = f"test_{secrets.token_hex(4)}"
+    def new_database(self, name=None):
+        name = name or f"test_{secrets.token_hex(4)}"
         with closing(psycopg2.connect(self.url())) as connection:
             connection.autocommit = True
             connection.cursor().execute(f"CREATE DATABASE {name}")
@@ -134,11 +163,15 @@ class Postgres(Process):
 
 
 class Redis(Process):
-    def __init__(self):
+    def __init__(self, *flags):
         self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}/0"
         server = program("redis-server", apt="redis-server", brew="redis", conda="redis-server")
-        super().__init__([server, "--bind", "127.0.0.1", "--port", self.port, "--save", ""])
+        super().__init__([server, "--bind", "127.0.0.1", "--port", self.port, "--save", "", *flags])
+
+    def flush(self):
+        with redis.Redis.from_url(self.url) as connection:
+            connection.flushall()
 
     def ready(self):
         with suppress(OSError), socket.create_connection(("127.0.0.1", self.port)):
@@ -164,12 +197,16 @@ def command(*arguments, input=None, cwd=None, check=True, **settings):
     return done
 
 
+def rows_of(tsv):
+    return list(csv.DictReader(io.StringIO(tsv), delimiter="\t"))
+
+
 class Server(Process):
-    def __init__(self, *, cwd=None, **settings):
+    def __init__(self, *flags, cwd=None, **settings):
         port = free_port()
         self.url = f"http://127.0.0.1:{port}"
         self.client, self.http = Client(self.url), httpx.Client(base_url=self.url, timeout=120)
-        super().__init__([SENSEMILL, "serve", "--port", port], env=environment(**settings), cwd=cwd)
+        super().__init__([SENSEMILL, "serve", "--port", port, *flags], env=environment(**settings), cwd=cwd)
 
     def ready(self):
         with suppress(httpx.TransportError):
@@ -177,10 +214,17 @@ class Server(Process):
 
 
 class Worker(Process):
-    def __init__(self, *languages, concurrency=1, cwd=None, **settings):
+    def __init__(self, *languages, concurrency=1, cwd=None, launcher=(SENSEMILL,), **settings):
         flags = [f"--lang={language}" for language in languages]
-        command = [SENSEMILL, "worker", "--concurrency", concurrency, *flags]
+        command = [*launcher, "worker", "--concurrency", concurrency, *flags]
         super().__init__(command, env=environment(**settings), cwd=cwd)
+
+    def ready(self):
+        return len(self.logged("started")) > self._starts
+
+    def start(self):
+        self._starts = len(self.logged("started"))
+        super().start()
 
 
 class Fleet:
@@ -202,6 +246,14 @@ class Fleet:
             cursor = connection.cursor()
             cursor.execute(query, parameters or None)
             return cursor.fetchall() if cursor.description else None
+
+    @contextmanager
+    def holding(self, table):
+        """Workers stop where they next touch this table. Yields a function that counts those who did."""
+        with closing(psycopg2.connect(self.settings["database_url"])) as connection:
+            connection.cursor().execute(f"LOCK TABLE {table}")
+            waiting = "SELECT count(*) FROM pg_locks WHERE NOT granted AND relation = %s::regclass"
+            yield lambda: self.sql(waiting, table)[0][0]
 
     def __enter__(self):
         return self

@@ -1,12 +1,21 @@
 """What one process uses: its settings, the database and the resource store."""
 
+import logging
 from dataclasses import dataclass
 from typing import Self
 
 from db.database import Database
+from sensemill.errors import TransientError
 from sensemill.resources.resource import Resource
 from sensemill.resources.store import Store
 from workers.settings import Settings
+
+# A command says what matters in its own words, and keeps no log.
+logging.getLogger("sensemill").addHandler(logging.NullHandler())
+
+
+class Unfit(TransientError):
+    """This machine cannot do the work now, through no fault of the work's."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +31,11 @@ class Backend:
         database = Database(settings.database)
         database.migrate()
         return cls(settings, database, Store(settings.home, paths=paths))
+
+    @property
+    def stopping(self) -> bool:
+        """Whether the process was told to end."""
+        return False
 
     def publish(self, resource: Resource, name: str) -> None:
         """Make a resource that a job produced available to later runs."""

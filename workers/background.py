@@ -1,24 +1,28 @@
-"""A server's own threads: one sweeps, one prepares runs, and with no broker others do the jobs."""
+"""A server's own threads: one sweeps, some prepare runs, and with no broker others do the jobs."""
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING
 
-from db import presence
-from db.batches import PREPARATION, Scope
-from sensemill.errors import TransientError
+from db import presence, runs
+from db.batches import COMMAND, PREPARATION, Scope
+from sensemill import __version__
+from sensemill.errors import NotFoundError, ResourceError, TransientError
 from workers.backend import Backend
 from workers.runner import Runner
-from workers.sweeper import sweep
+from workers.sweeper import repeat, sweep
 
 if TYPE_CHECKING:
     from celery import Celery
 
-# With two, a long training does not keep every other run waiting.
-_JOB_THREADS = 2
+# With two, a long training or compilation does not keep every other run waiting.
+_THREADS = 2
+_STOP_SECONDS = 5
 log = logging.getLogger("sensemill.server")
 
 
@@ -26,57 +30,80 @@ log = logging.getLogger("sensemill.server")
 class ServerBackend(Backend):
     _alarms: list[threading.Event] = field(default_factory=list)
     _pending: dict[str, int] = field(default_factory=dict)
+    _stop: threading.Event = field(default_factory=threading.Event)
+
+    @property
+    def stopping(self) -> bool:
+        return self._stop.is_set()
 
     def wake(self, queue: str, batches: int) -> None:
         """Leave it to the threads, so that a submission never waits for Redis."""
-        self._pending[queue] = batches
+        if queue not in (PREPARATION, COMMAND):
+            self._pending[queue] = batches
         for alarm in self._alarms:
             alarm.set()
 
     @contextmanager
     def working(self) -> Iterator[None]:
-        stop, name = threading.Event(), presence.own_name()
-        steps = [Runner(self, Scope((PREPARATION,))).step]
+        runners = [Runner(self, Scope((PREPARATION,))) for _ in range(_THREADS)]
+        steps: list[Callable[[], bool]] = []
+        me = None
         if self.settings.broker_url:
             from workers import broker
 
-            app = broker.celery_app(self.settings)
-            steps.append(lambda: self._send_wakes(app))
+            steps.append(partial(self._send_wakes, broker.celery_app(self.settings)))
         else:
-            steps += [Runner(self, Scope()).step for _ in range(_JOB_THREADS)]
+            runners += [Runner(self, Scope()) for _ in range(_THREADS)]
+            me = presence.Worker(presence.own_name(), __version__, [], _THREADS)
+            with self.database.write() as connection:
+                presence.announce(connection, me, self.settings.lease_seconds)
+        steps += [runner.step for runner in runners]
         self._alarms.extend(threading.Event() for _ in steps)
-
-        def housekeeping() -> bool:
-            if not self.settings.broker_url:
-                with self.database.write() as connection:
-                    presence.announce(connection, name, (), _JOB_THREADS, self.settings.lease_seconds)
-            sweep(self)
-            return False
-
-        housekeeping()
-        for step, alarm in [*zip(steps, self._alarms, strict=True), (housekeeping, stop)]:
-            threading.Thread(target=self._repeat, args=(step, alarm, stop), daemon=True).start()
+        threads = [self._started(step, alarm) for step, alarm in zip(steps, self._alarms, strict=True)]
+        threads.append(self._started(partial(self._keep_house, me)))
         try:
             yield
         finally:
-            stop.set()
-            with suppress(TransientError), self.database.write() as connection:
-                presence.leave(connection, name)
+            self._end(threads, runners)
+
+    def _started(self, step: Callable[[], bool], alarm: threading.Event | None = None) -> threading.Thread:
+        arguments = (step, self._stop, self.settings.beat_seconds, alarm)
+        thread = threading.Thread(target=repeat, args=arguments, daemon=True)
+        thread.start()
+        return thread
+
+    def _end(self, threads: list[threading.Thread], runners: list[Runner]) -> None:
+        """Let short batches finish and trainings save their state. Whatever takes longer is given back."""
+        self._stop.set()
+        for alarm in self._alarms:
+            alarm.set()
+        deadline = time.monotonic() + _STOP_SECONDS
+        for thread in threads:
+            thread.join(max(0, deadline - time.monotonic()))
+        for runner in runners:
+            runner.give_back()
+        with suppress(TransientError), self.database.write(patient=False) as connection:
+            presence.leave(connection, presence.own_name())
 
     def _send_wakes(self, app: "Celery") -> bool:
         from workers import broker
 
-        while self._pending:
-            broker.send_wakes(app, self.database, *self._pending.popitem())
+        if ready := dict(self._pending.popitem() for _ in range(len(self._pending))):
+            with self.database.read() as connection:
+                workers = presence.alive(connection)
+            broker.wake(app, workers, ready)
         return False
 
-    def _repeat(self, step: Callable[[], bool], alarm: threading.Event, stop: threading.Event) -> None:
-        while not stop.is_set():
-            if alarm is not stop:
-                alarm.clear()
+    def _keep_house(self, me: presence.Worker | None) -> bool:
+        sweep(self, me=me)
+        with self.database.read() as connection:
+            troubled = runs.resources_of_troubled(connection)
+        for run_id, id in troubled:
             try:
-                if step():
-                    continue
-            except Exception as error:  # the thread must outlive any failure
-                log.warning("%s", error, exc_info=not isinstance(error, TransientError))
-            alarm.wait(self.settings.beat_seconds)
+                self.store.open(id)
+            except (NotFoundError, ResourceError) as error:
+                # The server has the original, so no worker will ever get this one.
+                with self.database.write(patient=False) as connection:
+                    runs.stop(connection, run_id, "failed", str(error))
+                log.error("a run failed: %s", error, extra={"run": run_id})
+        return False

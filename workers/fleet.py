@@ -1,118 +1,145 @@
 """The Celery worker: a parent that announces itself and sweeps, and children that do batches."""
 
 import logging
-import time
+import mmap
+import os
+import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from celery import Celery, bootsteps
+from celery import Celery, bootsteps, signals
 
 from db import presence
-from db.batches import Scope
+from db.batches import COMMAND, PREPARATION, Scope
 from db.database import Database
+from sensemill import __version__
 from sensemill.client import Client
 from sensemill.errors import InputError, SensemillError, TransientError
 from sensemill.resources.resource import Resource
-from sensemill.resources.store import Store
 from workers import broker
-from workers.backend import Backend
+from workers.backend import Backend, Unfit
+from workers.cache import Cache
+from workers.heartbeat import patiently
 from workers.runner import Runner
 from workers.settings import Settings
-from workers.sweeper import sweep
+from workers.sweeper import repeat, sweep
 
-# A task ends after this long and sends the next, so that SIGTERM never waits for a whole run.
-_TASK_SECONDS = 2
 log = logging.getLogger("sensemill.worker")
+
+
+class _Stop:
+    """Set in the parent and seen by its children. It takes no lock that a killed child could leave held."""
+
+    def __init__(self) -> None:
+        self._shared, self._parent = mmap.mmap(-1, 1), os.getpid()
+
+    def set(self, **signal: object) -> None:
+        self._shared[0] = 1
+
+    def is_set(self) -> bool:
+        # Celery has orphans killed on Linux alone.
+        return bool(self._shared[0]) or self._parent not in (os.getpid(), os.getppid())
 
 
 @dataclass(frozen=True)
 class _WorkerBackend(Backend):
     app: Celery
     client: Client | None
+    me: presence.Worker
+    stop: _Stop
+
+    @property
+    def stopping(self) -> bool:
+        return self.stop.is_set()
 
     def publish(self, resource: Resource, name: str) -> None:
-        if self.client:
-            self.client.put_resource(resource, name)
-        else:
+        if not (client := self.client):
             super().publish(resource, name)
+            return
+        try:
+            patiently("Sending the model to the server", lambda: client.put_resource(resource, name), self)
+        except TransientError as error:
+            raise Unfit(str(error)) from None
 
     def wake(self, queue: str, batches: int) -> None:
-        broker.send_wakes(self.app, self.database, queue, batches)
+        """Other workers sweep for themselves."""
+        if queue not in (PREPARATION, COMMAND):
+            broker.wake(self.app, [self.me], {queue: batches})
 
 
 def run_worker(settings: Settings, languages: Sequence[str], concurrency: int) -> int:
     """Work until SIGTERM, and return the exit status."""
     if not settings.database_url:
         raise InputError("a worker needs SENSEMILL_DATABASE_URL and SENSEMILL_BROKER_URL")
-    app = broker.celery_app(settings)
-    queues = [broker.queue_of(language) for language in languages or [""]]
+    app, stop = broker.celery_app(settings), _Stop()
+    me = presence.Worker(presence.own_name(), __version__, list(languages), concurrency)
 
     def backend(*, pooled: bool) -> Backend:
-        client = Client(settings.server, settings.token) if settings.server else None
-        store = Store(settings.home, paths=False, fetch=client.fetch_resource if client else None)
-        return _WorkerBackend(settings, Database(settings.database, pooled=pooled), store, app, client)
+        client = (
+            Client(settings.server, settings.token, patience=settings.beat_seconds) if settings.server else None
+        )
+        store = Cache(settings.home, client.fetch_resource if client else None)
+        return _WorkerBackend(
+            settings, Database(settings.database, pooled=pooled), store, app, client, me, stop
+        )
 
     # The parent keeps no connection, and each child makes its own after the fork.
     parent = backend(pooled=False)
     parent.database.check()
-
-    @cache
-    def child() -> tuple[Database, Runner]:
-        own = backend(pooled=True)
-        return own.database, Runner(own, Scope(tuple(languages)))
+    runner = cache(lambda: Runner(backend(pooled=True), Scope(tuple(languages))))
 
     @app.task(name=broker.WAKE)
     def wake() -> None:
-        database, runner = child()
-        deadline = time.monotonic() + _TASK_SECONDS
         try:
-            database.check()
-            while runner.step():
-                if time.monotonic() > deadline:
-                    broker.send(app, queues[0], concurrency)
-                    return
+            while not stop.is_set() and runner().step():
+                pass
         except SensemillError as error:
             log.warning("%s", error)
 
-    name = presence.own_name()
-    app.steps["worker"].add(_housekeeping(parent, name, languages, concurrency))
+    # Celery leaves logging alone once anything listens to this.
+    signals.setup_logging.connect(lambda **_: None, weak=False)
+    signals.worker_shutting_down.connect(stop.set, weak=False)
+    app.conf.task_queues = [broker.queue_of(me.name)]
+    app.steps["worker"].add(_housekeeping(parent, me))
     worker = app.Worker(
-        hostname=f"sensemill@{name}",
-        queues=queues,
+        hostname=f"sensemill@{me.name}",
         concurrency=concurrency,
         quiet=True,
         without_gossip=True,
         without_mingle=True,
         without_heartbeat=True,
     )
-    log.info("serving %s with %d processes", ", ".join(languages) or "all languages", concurrency)
+    log.info("started", extra={"worker": me.name, "languages": me.languages, "processes": concurrency})
     worker.start()
+    log.info("stopped", extra={"worker": me.name})
     return worker.exitcode or 0
 
 
-def _housekeeping(backend: Backend, name: str, languages: Sequence[str], slots: int) -> type:
-    settings = backend.settings
+def _housekeeping(backend: Backend, me: presence.Worker) -> type:
+    """A thread, since Celery's timers stand still while Redis is away, and a slow one holds up its messages."""
+    settings, closed, beating = backend.settings, threading.Event(), threading.Lock()
+    # A child that is forked in the middle of a beat could inherit a library's lock, held for ever.
+    os.register_at_fork(before=beating.acquire, after_in_parent=beating.release, after_in_child=beating.release)
 
-    def beat() -> None:
-        try:
-            with backend.database.write() as connection:
-                presence.announce(connection, name, languages, slots, settings.lease_seconds)
-            sweep(backend)
-        except TransientError as error:
-            log.warning("%s", error)
+    def beat() -> bool:
+        with beating:
+            if not closed.is_set():
+                backend.database.check()
+                sweep(backend, me=me)
+        return False
 
     class Housekeeping(bootsteps.StartStopStep):  # type: ignore[misc]
         requires = ("celery.worker.components:Pool",)
 
         def start(self, worker: Any) -> None:
-            beat()
-            worker.timer.call_repeatedly(settings.beat_seconds, beat)
+            threading.Thread(target=repeat, args=(beat, closed, settings.beat_seconds), daemon=True).start()
 
         def close(self, worker: Any) -> None:
-            with suppress(TransientError), backend.database.write() as connection:
-                presence.leave(connection, name)
+            closed.set()
+            with beating, suppress(TransientError), backend.database.write(patient=False) as connection:
+                presence.leave(connection, me.name)
 
     return Housekeeping

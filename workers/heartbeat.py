@@ -2,33 +2,40 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import TypeVar
 
-from db import batches
+from db import batches, presence
 from db.batches import Batch
 from sensemill import progress
 from sensemill.errors import TransientError
 from workers.backend import Backend
 
+Result = TypeVar("Result")
+_PATIENCE_SECONDS = 600
 
-class LeaseLost(BaseException):
-    """Ends a long job whose run was cancelled, or whose batch went to another worker."""
+
+class Abandoned(BaseException):
+    """Ends a long job that was cancelled or went to another worker, or whose process must end."""
 
 
 class Heartbeat(progress.Reporter):
     """As a reporter, it also tells those who watch the run what a long job is doing."""
 
-    def __init__(self, backend: Backend, batch: Batch):
-        self._backend, self._batch = backend, batch
+    def __init__(self, backend: Backend, batch: Batch, *, command: bool):
+        self._backend, self._batch, self._command = backend, batch, command
         self._stop, self._lost = threading.Event(), False
         self._activity: str | None = None
+        # A command goes on showing the steps of its own run.
+        self._outer = progress.current()
 
     @contextmanager
     def beating(self) -> Iterator[None]:
         threading.Thread(target=self._beat, daemon=True).start()
         try:
-            yield
+            with progress.reporting(self):
+                yield
         finally:
             self._stop.set()
 
@@ -38,8 +45,9 @@ class Heartbeat(progress.Reporter):
 
         def advance(amount: float) -> None:
             nonlocal done
-            if self._lost:
-                raise LeaseLost
+            if self._lost or self._backend.stopping:
+                raise Abandoned
+            show(amount)
             done += amount
             if total and done:
                 left = (time.monotonic() - began) * max(0, total - done) / done
@@ -47,12 +55,32 @@ class Heartbeat(progress.Reporter):
 
         self._activity = title
         try:
-            yield advance
+            with self._outer.step(title, total) as show:
+                yield advance
         finally:
             self._activity = outer
+
+    def notice(self, message: str) -> None:
+        self._outer.notice(message)
 
     def _beat(self) -> None:
         settings = self._backend.settings
         while not self._lost and not self._stop.wait(settings.beat_seconds):
             with suppress(TransientError), self._backend.database.write() as connection:
+                if self._command:
+                    presence.attend(connection, self._batch.run_id, settings.lease_seconds)
                 self._lost = not batches.renew(connection, self._batch, settings.lease_seconds, self._activity)
+
+
+def patiently(title: str, call: Callable[[], Result], backend: Backend) -> Result:
+    """Repeat the last step of a job through an outage, so that the work before it is not done again."""
+    with suppress(TransientError):
+        return call()
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    with progress.step(title) as advance:
+        while time.monotonic() < deadline:
+            time.sleep(backend.settings.beat_seconds / 4)
+            advance(0)
+            with suppress(TransientError):
+                return call()
+    return call()

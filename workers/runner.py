@@ -4,17 +4,17 @@ import json
 import logging
 import time
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from db import batches, jobs, outcomes, runs
+from db import batches, jobs, outcomes, presence, runs
 from db.batches import Batch, Scope
+from db.database import DatabaseDown
 from db.jobs import Job
-from sensemill import progress
-from sensemill.errors import InputError, Postponed, SensemillError, TransientError
-from workers.backend import Backend
-from workers.heartbeat import Heartbeat, LeaseLost
+from sensemill.errors import Postponed, SensemillError, TransientError
+from workers.backend import Backend, Unfit
+from workers.heartbeat import Abandoned, Heartbeat, patiently
 from workers.kinds import kind_named
 from workers.submission import prepare_later
 from workers.tasks import Later, Rows, Task, Work
@@ -26,29 +26,38 @@ class Runner:
     def __init__(self, backend: Backend, scope: Scope):
         self._backend, self._database, self._scope = backend, backend.database, scope
         self._started: Callable[[str], Work] = lru_cache(16)(self._start)
+        self._command = scope.run_id is not None
+        self._batch: Batch | None = None
+        self._shunned = _Shunned(backend.settings.beat_seconds)
 
     def step(self) -> bool:
-        """Do one batch. False means that there is no use in trying another at once."""
+        """Do one batch. False means that there was none to do."""
+        seconds = self._backend.settings.lease_seconds
         with self._database.write() as connection:
-            batch = batches.claim(connection, self._scope, self._backend.settings.lease_seconds)
+            if self._scope.run_id is not None:
+                presence.attend(connection, self._scope.run_id, seconds)
+            batch = self._batch = batches.claim(connection, self._scope, seconds, self._shunned.now())
         if batch is None:
             return False
-        heartbeat = Heartbeat(self._backend, batch)
-        # A command shows the steps of its own run itself.
-        watched = progress.reporting(heartbeat) if self._scope.run_id is None else nullcontext()
         try:
-            with heartbeat.beating(), watched:
+            with Heartbeat(self._backend, batch, command=self._command).beating():
                 self._do(batch) if batch.positions else prepare_later(self._backend, batch)
-        except LeaseLost:
-            pass
+        except Abandoned:
+            log.info("gave a batch back" if self._backend.stopping else "lost a batch's lease", extra=batch.about)
+            self.give_back()
         except Exception as error:
-            return self._recover(batch, error)
+            self._recover(batch, error)
         except BaseException:
-            # Interrupted: spare whoever goes on the wait for the lease to end.
-            with suppress(TransientError), self._database.write() as connection:
-                batches.release(connection, batch, free=True)
+            self.give_back()
             raise
+        self._batch = None
         return True
+
+    def give_back(self) -> None:
+        """Release the batch in hand, to spare whoever goes on the wait for its lease to end."""
+        if batch := self._batch:
+            with suppress(TransientError), self._database.write(patient=False) as connection:
+                batches.release(connection, batch, free=True)
 
     def _do(self, batch: Batch) -> None:
         with self._database.read() as connection:
@@ -56,7 +65,8 @@ class Runner:
             asked = jobs.fetch(connection, batch.run_id, batch.positions)
         if task is None:  # the run was deleted meanwhile
             return
-        work = self._started(json.dumps([task.kind, batch.language, task.options, task.resources]))
+        options = task.options | task.verdicts
+        work = self._started(json.dumps([task.kind, batch.language, options, task.resources]))
         results: dict[int, Rows] = {}
         errors: dict[int, str] = {}
         put_off: dict[Later, list[int]] = {}
@@ -72,33 +82,61 @@ class Runner:
             for when, positions in put_off.items()
             for part in _parts(batch, positions, when, task.last_turn)
         ]
-        with self._database.write() as connection:
-            stored = outcomes.store(connection, batch, task.kind, results=results, errors=errors, later=later)
-        log.info("stored a batch" if stored else "lost a batch's lease", extra=_about(batch))
+
+        def store() -> bool:
+            with self._database.write() as connection:
+                return outcomes.store(connection, batch, task.kind, results=results, errors=errors, later=later)
+
+        # SQLite has no outages, only troubles that a person has to mend.
+        stored = (
+            patiently("Waiting for the database", store, self._backend) if self._database.postgres else store()
+        )
+        log.info("stored a batch" if stored else "lost a batch's lease", extra=batch.about)
 
     def _start(self, task: str) -> Work:
         name, language, options, resources = json.loads(task)
         kind = kind_named(name)
         return kind.start(Task(self._backend, language, kind.options(**options), resources))
 
-    def _recover(self, batch: Batch, error: Exception) -> bool:
+    def _recover(self, batch: Batch, error: Exception) -> None:
         """Deal with a failure that is no single job's."""
-        log.warning("a batch failed: %s", _message(error), extra=_about(batch), exc_info=_is_bug(error))
-        # A missing or damaged resource may be this machine's alone, but a preparation has only one machine.
-        passing = isinstance(error, TransientError | OSError | MemoryError)
-        retry = passing or (
-            bool(batch.positions) and not isinstance(error, InputError) and not self._scope.run_id
-        )
+        message = _message(error)
+        log.warning("a batch failed: %s", message, extra=batch.about, exc_info=_is_bug(error))
+        if self._command and isinstance(error, DatabaseDown | OSError):
+            # Its user is there to see the message, and the run can go on later.
+            self.give_back()
+            raise error
+        passing = isinstance(error, TransientError | MemoryError) or (_is_bug(error) and not self._command)
         with self._database.write() as connection:
             if isinstance(error, Postponed):
                 batches.release(connection, batch, wait=error.until - time.time(), reason=str(error), free=True)
-            elif retry and batch.attempts < outcomes.MAX_ATTEMPTS:
+            elif isinstance(error, Unfit | DatabaseDown | OSError):
+                self._shunned.add(batch)
+                batches.release(connection, batch, reason=f"{presence.own_name()}: {message}", free=True)
+            elif passing and batch.attempts < outcomes.MAX_ATTEMPTS:
+                if isinstance(error, MemoryError) and not self._command:
+                    self._shunned.add(batch)
                 wait = self._backend.settings.beat_seconds * 2 ** (batch.attempts - 2)
-                batches.release(connection, batch, wait=wait, reason=_message(error), free=False)
-                return False
+                batches.release(connection, batch, wait=wait, reason=message, free=False)
             else:
-                outcomes.fail(connection, batch, _message(error))
-        return True
+                outcomes.fail(connection, batch, message)
+
+
+class _Shunned:
+    """The runs and languages at which this process failed. It leaves them to others, longer each time."""
+
+    def __init__(self, seconds: float):
+        self._seconds = seconds
+        self._pauses: dict[tuple[int, str], tuple[float, float]] = {}
+
+    def add(self, batch: Batch) -> None:
+        key, now = (batch.run_id, batch.language), time.monotonic()
+        self._pauses = {key: pause for key, pause in self._pauses.items() if pause[0] > now - 3600}
+        pause = min(2 * self._pauses[key][1], 8 * self._seconds) if key in self._pauses else self._seconds
+        self._pauses[key] = (now + pause, pause)
+
+    def now(self) -> list[tuple[int, str]]:
+        return [key for key, (until, _) in self._pauses.items() if until > time.monotonic()]
 
 
 def _isolated(work: Work, asked: list[Job], batch: Batch) -> list[Rows | Later | str]:
@@ -115,7 +153,7 @@ def _isolated(work: Work, asked: list[Job], batch: Batch) -> list[Rows | Later |
             "job %d failed: %s",
             asked[0].position,
             _message(error),
-            extra=_about(batch),
+            extra=batch.about,
             exc_info=_is_bug(error),
         )
         return [_message(error)]
@@ -138,7 +176,3 @@ def _is_bug(error: Exception) -> bool:
 def _message(error: Exception) -> str:
     text = f"{type(error).__name__}: {error}" if _is_bug(error) else str(error)
     return text.partition("\n")[0][:1000].encode("utf-8", "replace").decode().replace("\0", "")
-
-
-def _about(batch: Batch) -> dict[str, object]:
-    return {"run": batch.run_id, "batch": batch.id, "language": batch.language, "jobs": len(batch.positions)}

@@ -1,6 +1,7 @@
 """One compiled resource: a folder of immutable arrays and a manifest."""
 
 import json
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, fields
@@ -65,7 +66,8 @@ class Resource:
             self.kind = Kind(manifest["kind"], manifest["format"])
             self.meta: dict[str, Any] = manifest["meta"]
             self._layouts: dict[str, dict[str, Any]] = manifest["arrays"]
-        except (OSError, ValueError, KeyError, TypeError):
+            self._sizes = {name: _size_of(layout) for name, layout in self._layouts.items()}
+        except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
             raise self._damaged(MANIFEST) from None
 
     def __contains__(self, name: str) -> bool:
@@ -96,11 +98,10 @@ class Resource:
         checked, rechecked = manifest.stat().st_mtime_ns, False
         for name, layout in self._layouts.items():
             path = self.folder / name
-            size = np.dtype(layout["dtype"]).itemsize * int(np.prod(layout["shape"]))
-            if path.parent != self.folder or not path.is_file() or path.stat().st_size != size:
+            if path.parent != self.folder or not path.is_file() or path.stat().st_size != self._sizes[name]:
                 raise self._damaged(name)
             if thorough or path.stat().st_mtime_ns > checked:
-                if file_digest(path) != layout["sha256"]:
+                if file_digest(path) != layout.get("sha256"):
                     raise self._damaged(name)
                 rechecked = True
         if rechecked:
@@ -112,3 +113,10 @@ class Resource:
             f"resource {self.id} is damaged ({part}); "
             f"run `sensemill resources delete {self.id}`, and it is made again from its source"
         )
+
+
+def _size_of(layout: dict[str, Any]) -> int:
+    item = np.dtype(layout["dtype"])
+    if item.hasobject:  # mapping these would take a file's bytes for pointers
+        raise ValueError
+    return item.itemsize * math.prod(map(int, layout["shape"]))

@@ -43,8 +43,8 @@ class Store:
     """Compiles each resource once. Any number of processes may share a store.
 
     With `paths=False` a string is never taken for a path, as a server needs. `fetch(id, folder)` fills a
-    folder with a resource that is missing here, as a worker needs. With `patient=False`, whatever would
-    have to be downloaded or compiled raises `NotReady` instead.
+    folder with a resource that is missing or damaged here, as a worker needs. With `patient=False`, whatever
+    would have to be downloaded or compiled raises `NotReady` instead.
     """
 
     def __init__(
@@ -66,13 +66,9 @@ class Store:
         return sorted(path.name for path in self._folder.glob("*") if path.name in self)
 
     def open(self, id: str) -> Resource:
-        if id not in self:
-            if not (self._fetch and _ID.fullmatch(id)):
-                raise NotFoundError(f"there is no resource {id!r}; `sensemill resources list` shows them all")
+        if self._fetch and _ID.fullmatch(id) and not self._is_whole(id):
             return self.receive(id, self._fetch)
-        resource = Resource(self._folder / id)
-        resource.verify()
-        return resource
+        return self._opened(id)
 
     def stored(self, ref: Ref) -> Resource | None:
         """The resource, of any kind, if `ref` is one, its id or a name that the user gave it."""
@@ -106,7 +102,7 @@ class Store:
 
     def path_of(self, ref: str | Path, what: str) -> Path:
         """`ref` as the path of a source that exists."""
-        path = Path(ref).expanduser()
+        path = Path(os.path.expanduser(ref))  # noqa: PTH111 (never raises)
         if (self._paths or isinstance(ref, Path)) and os.path.exists(path):  # noqa: PTH110 (never raises)
             return path
         raise ResourceError(
@@ -120,13 +116,13 @@ class Store:
     def build(self, kind: Kind, recipe: object, write: Callable[[Builder], None]) -> Resource:
         """The resource that `recipe` (any JSON) fully determines, written first if it is missing."""
         id = _id_of(kind, recipe)
-        if id not in self:
+        if not (self._is_whole(id) if self._fetch else id in self):
             self._may_be_slow()
             with self._creating(id) as folder:
                 if folder:
                     write(builder := Builder(folder))
                     (folder / MANIFEST).write_text(json.dumps(builder.manifest(kind)))
-        return self.open(id)
+        return self._opened(id)
 
     def keep(self, kind: Kind, write: Callable[[Builder], None]) -> Resource:
         """Store what no recipe determines, such as a model trained on threads, under its content's hash."""
@@ -149,14 +145,14 @@ class Store:
             if folder:
                 fill(id, folder)
                 Resource(folder).verify(thorough=True)
-        return self.open(id)
+        return self._opened(id)
 
     def names(self) -> dict[str, str]:
         """The id behind each name that the user gave."""
         return {path.name: path.read_text() for path in sorted(self._names.glob("[!.]*"))}
 
     def check_name(self, name: str) -> None:
-        if not _NAME.fullmatch(name) or _ID.fullmatch(name):
+        if not _is_name(name) or _ID.fullmatch(name):
             raise InputError(f"{name[:100]!r} cannot be a name: use up to 100 letters, digits and . _ + -")
         if catalogue.find(name):
             raise InputError(f"{name!r} is a name in the catalogue; choose another")
@@ -168,14 +164,35 @@ class Store:
         with replacing(self._names / name) as scratch:
             scratch.write_text(resource.id)
 
+    def id_of(self, name: str) -> str:
+        """The id of a stored resource, even a damaged one."""
+        if (id := self._named(name) or name) not in self:
+            raise NotFoundError(f"there is no stored resource {name[:100]!r}")
+        return id
+
     def delete(self, name: str) -> None:
-        """Remove a resource, even a damaged one, with its names."""
-        id = self._named(name) or name
-        if id not in self:
-            raise NotFoundError(f"there is no stored resource {name!r}")
+        """Remove a resource with its names."""
+        id = self.id_of(name)
         for other, target in self.names().items():
             if target == id:
-                (self._names / other).unlink()
+                (self._names / other).unlink(missing_ok=True)
+        self._discard(id)
+
+    def _opened(self, id: str) -> Resource:
+        if id not in self:
+            raise NotFoundError(f"there is no resource {id!r}; `sensemill resources list` shows them all")
+        resource = Resource(self._folder / id)
+        resource.verify()
+        return resource
+
+    def _is_whole(self, id: str) -> bool:
+        try:
+            self._opened(id)
+        except (NotFoundError, ResourceError):
+            return False
+        return True
+
+    def _discard(self, id: str) -> None:
         with TemporaryDirectory(dir=self._folder, prefix=".") as scratch:
             (self._folder / id).rename(Path(scratch) / id)
 
@@ -186,7 +203,7 @@ class Store:
     def _named(self, name: str) -> str | None:
         if _ID.fullmatch(name):
             return name
-        if _NAME.fullmatch(name) and (self._names / name).is_file():
+        if _is_name(name) and (self._names / name).is_file():
             return (self._names / name).read_text()
         return None
 
@@ -209,22 +226,32 @@ class Store:
 
     @contextmanager
     def _creating(self, id: str) -> Iterator[Path | None]:
-        """Yield a folder that becomes the resource if the block finishes, or None if another process won."""
+        """Yield a folder that becomes the resource if the block finishes, or None if another process won.
+
+        A damaged copy stays until then: it may be the only one, and worth repairing.
+        """
         from filelock import FileLock
 
         scratch = self._folder / ".partial" / id
         scratch.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(scratch.with_suffix(".lock")):
-            if id in self:
+            if self._is_whole(id):
                 yield None
                 return
             shutil.rmtree(scratch, ignore_errors=True)  # what a killed process left
             scratch.mkdir()
             try:
                 yield scratch
+                if id in self:
+                    self._discard(id)
                 scratch.rename(self._folder / id)
             finally:
                 shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _is_name(name: str) -> bool:
+    """A name is also that of a file, which may not be much longer."""
+    return bool(_NAME.fullmatch(name)) and len(name.encode()) <= 240
 
 
 def _id_of(kind: Kind, recipe: object) -> str:
