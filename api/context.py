@@ -4,16 +4,22 @@ from typing import Annotated
 
 from fastapi import Depends, Path, Query, Request
 
+from workers.review import desk
 from workers.service import Service
 
-_LARGEST = 2**31 - 1
+LARGEST = 2**31 - 1
 
 
 async def _service(request: Request) -> Service:
     return request.app.state.service
 
 
+async def _desk(request: Request) -> desk.Desk:
+    return request.app.state.desk
+
+
 Runs = Annotated[Service, Depends(_service)]
-RunId = Annotated[int, Path(ge=1, le=_LARGEST)]
-Position = Annotated[int, Path(ge=0, le=_LARGEST - 1)]
-Start = Annotated[int, Query(ge=0, le=_LARGEST - 100_000)]
+Desk = Annotated[desk.Desk, Depends(_desk)]
+RunId = Annotated[int, Path(ge=1, le=LARGEST)]
+Position = Annotated[int, Path(ge=0, le=LARGEST - 1)]
+Start = Annotated[int, Query(ge=0, le=LARGEST - 100_000)]

@@ -30,7 +30,7 @@ class UseItem(WordItem):
     end: NotRequired[int | None]
 
 
-class _Submission(BaseModel):
+class Submission(BaseModel):
     """A resource is a catalogue name, a name or id here, or an upload. `de=NAME` serves one language."""
 
     model_config = ConfigDict(extra="forbid")
@@ -45,10 +45,10 @@ class _Submission(BaseModel):
     title: str = Field("", max_length=500)
 
     def request(self) -> Request:
-        return Request(**{name: getattr(self, name) for name in _Submission.model_fields})
+        return Request(**{name: getattr(self, name) for name in Submission.model_fields})
 
 
-class JsonSubmission(_Submission):
+class JsonSubmission(Submission):
     words: list[str | WordItem] | None = None
     uses: list[UseItem] | None = None
 
@@ -60,7 +60,7 @@ class JsonSubmission(_Submission):
         return intake.of_uses(_each("uses", self.uses, _use), Use._fields)
 
 
-class FileSubmission(_Submission):
+class FileSubmission(Submission):
     file: UploadFile
     options: Json[dict[str, Any]] = Field({}, description="As in a JSON submission, written as JSON")
 

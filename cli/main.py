@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cli import evaluate, fleet, jobs, models, resources, runs, tokens
+from cli import evaluate, fleet, jobs, models, resources, runs, tokens, verdicts
 from cli.terminal import Terminal, say
 from sensemill import __version__, progress
 from sensemill.errors import SensemillError
@@ -17,6 +17,7 @@ for commands in (jobs.app, models.app, fleet.app):
 for name, group in {
     "evaluate": evaluate.app,
     "runs": runs.app,
+    "verdicts": verdicts.app,
     "resources": resources.app,
     "tokens": tokens.app,
 }.items():

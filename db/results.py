@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, Select, select
 
+from db import browsing
 from db.tables import RESULT_KEY, RESULTS, findings, jobs
 
 Rows = Sequence[Sequence[Any]]
@@ -14,10 +15,11 @@ Rows = Sequence[Sequence[Any]]
 class Results:
     """The results of one run. A run over uses gives each input row back, with the results beside it.
 
-    With `jobs`, each row ends with its job's position.
+    With `jobs`, each row ends with its job's position. With `identity`, it ends with that of `db.browsing`,
+    which `columns` leaves out.
     """
 
-    def __init__(self, run: Row[Any], *, jobs: bool = False):
+    def __init__(self, run: Row[Any], *, jobs: bool = False, identity: bool = False):
         self.run_id, self._table, self._input = run.id, RESULTS[run.kind], run.input_columns
         self.ranked = self._table is findings
         repeated = ("language", "word", "pos") if self._input else ()
@@ -32,6 +34,8 @@ class Results:
                 name = f"input_{name}"
             self.columns[name] = str
         self.columns |= {column.name: column.type.python_type for column in self._own}
+        if identity:
+            self._own += browsing.identity(run.kind)
 
     def of_jobs(self, connection: Connection, start: int, stop: int) -> Rows:
         """The rows of the jobs from `start` up to `stop`, in input order."""
@@ -58,4 +62,4 @@ class Results:
         return [dict(zip(self.columns, row, strict=True)) for row in rows]
 
     def _query(self) -> Select[Any]:
-        return select(*self._own).where(self._table.c.run_id == self.run_id)
+        return select(*self._own).select_from(self._table).where(self._table.c.run_id == self.run_id)

@@ -17,6 +17,7 @@ import httpx
 from sensemill import progress
 from sensemill.errors import InputError, NotFoundError, SensemillError, TransientError
 from sensemill.resources.sources import file_digest, files_in
+from sensemill.review.remote import RemoteDesk
 from sensemill.runs import RESOURCE_KINDS, JobReport, Request, ResourceInfo, ResultPage, Run
 from sensemill.tables.records import Use, Word
 
@@ -48,6 +49,7 @@ class Client:
         except httpx.InvalidURL:
             raise InputError("the server's address is not like http://HOST:PORT") from None
         self._patience, self._reached = patience, False
+        self.desk = RemoteDesk(self._json, self._download)
 
     def submit(self, items: Iterable[str | Word | Use] | None = None, *, key: str = "", **request: Any) -> Run:
         """Start a run on words or uses. The keywords are those of `sensemill.runs.Request`.
@@ -112,7 +114,7 @@ class Client:
             raise SensemillError("a data frame needs pandas; install it with `pip install pandas`") from None
         return pandas.DataFrame(self.rows(run_id))
 
-    def export(self, run_id: int, format: str = "tsv", **options: bool) -> Iterator[bytes]:
+    def export(self, run_id: int, format: str = "tsv", **options: Any) -> Iterator[bytes]:
         """The bytes of a results file. The options are those of `GET /runs/{id}/export`."""
         return self._download(f"/runs/{run_id}/export", params={"format": format, **options})
 

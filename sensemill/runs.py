@@ -28,13 +28,17 @@ class Request:
 
 @dataclass(frozen=True, kw_only=True)
 class LanguageProgress:
-    """One language's share of a run. `resources` has the ids that it uses, by kind."""
+    """One language's share of a run. `resources` has the ids that it uses, by kind.
+
+    `naming` is the family of its lexicon's sense ids, such as wordnet or saldo.
+    """
 
     language: str
     total: int
     done: int
     failed: int
     resources: dict[str, list[str]]
+    naming: str
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,7 @@
 """Turns a request and its words into a stored run."""
 
 import dataclasses
+import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -21,7 +22,10 @@ from workers.backend import Backend
 from workers.choices import Choice, default_language
 from workers.intake import Intake, Spool
 from workers.kinds import kind_named
+from workers.review import effects
 from workers.tasks import Kind, Task
+
+log = logging.getLogger("sensemill.server")
 
 
 @dataclass(frozen=True)
@@ -76,6 +80,7 @@ def submit(
                 _start(connection, run_id, kind, prepared)
             else:
                 runs.enqueue(connection, run_id, [batches.planned("", [])], own=own, held=False)
+    log.info("accepted a run", extra={"run": run_id, "kind": request.kind, "jobs": spool.totals.total()})
     _wake(backend, spool.totals.items() if prepared else [(PREPARATION, 1)], kind)
     return run_id
 
@@ -154,6 +159,7 @@ def _start(connection: Connection, run_id: int, kind: Kind, prepared: _Prepared)
         task.language: {name: list(ids) for name, ids in task.resources.items()} for task in prepared.tasks
     }
     notices = [notice for task in prepared.tasks for notice in kind.notices(task, connection, run_id)]
+    notices += [notice for task in prepared.tasks for notice in effects.snapshot(connection, run_id, task)]
     runs.start(connection, run_id, resources, prepared.credits, notices)
 
 

@@ -1,0 +1,14 @@
+"""The review pages, rendered on the server."""
+
+from pathlib import Path
+
+from fastapi import FastAPI
+from fastapi.staticfiles import StaticFiles
+
+from api.pages import queue, reports, resources, runs, signing, submit, verdicts, words
+
+
+def install(app: FastAPI) -> None:
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    for module in (signing, submit, runs, queue, words, reports, verdicts, resources):
+        app.include_router(module.router, include_in_schema=False)

@@ -1,0 +1,97 @@
+"""The evaluation workflow: draw a sample or import labels, and watch the AUC report fill in."""
+
+import math
+import secrets
+from functools import lru_cache
+from typing import Annotated, Any
+
+from fastapi import Form, Request, Response
+
+from api.access import needs
+from api.context import Desk, RunId
+from api.gate import body_up_to
+from api.pages.forms import ListForm, RunForm, choices
+from api.pages.rendering import page, page_router, redirect, reviewer_of
+from api.pages.runs import run_page
+from api.pages.wording import LANGUAGES
+from api.verdicts import signed
+from db import verdicts
+from sensemill import limits, runs
+from sensemill.errors import InputError
+from sensemill.evaluation.auc import AucReport, Judged, auc_report
+from sensemill.evaluation.pages import roc_figure
+from sensemill.tables.inputs import words_in
+from sensemill.tables.wordlists import word_table
+from workers.review.index import is_current
+from workers.review.labels import judged_items
+
+router = page_router(prefix="/desk")
+
+_FIGURES, _WORDS = 24, 200
+
+
+class NewSample(RunForm):
+    words: str = ""
+    size: int = 50
+
+
+class Labels(RunForm, ListForm):
+    reviewer: str = ""
+
+
+@router.get("/evaluate", dependencies=[needs("submit")])
+def forms(request: Request, desk: Desk, words: str = "", model: str = "", lexicon: str = "") -> Response:
+    preset = {"words": words, "model": model, "lexicon": lexicon}
+    return page(request, "evaluate", choices=choices(desk.service), languages=LANGUAGES, preset=preset)
+
+
+@router.post("/samples", dependencies=[needs("submit")])
+def draw(desk: Desk, form: Annotated[NewSample, Form()]) -> Response:
+    words = [word.word for word in words_in(word_table(form.words.encode(), "Words"))]
+    run = desk.sample(form.request("score"), words, form.size, secrets.randbelow(10**6))
+    return redirect(f"/desk/runs/{run.id}/review")
+
+
+@router.post("/labels", dependencies=[needs("review"), needs("submit"), body_up_to(limits.TABLE_BYTES)])
+def import_labels(request: Request, desk: Desk, form: Annotated[Labels, Form()]) -> Response:
+    if not (source := form.source()):
+        raise InputError("choose a file")
+    unscored = runs.Request(lang=form.lang, lexicon=[form.lexicon] if form.lexicon else [])
+    name = signed(request.state.caller, form.reviewer.strip() or reviewer_of(request))
+    imported = desk.import_labels(form.request("score") if form.model else unscored, *source, reviewer=name)
+    return redirect(f"/desk/runs/{imported.run}/report" if imported.run else "/desk/verdicts")
+
+
+@router.get("/runs/{run_id}/report")
+def report(request: Request, desk: Desk, run_id: RunId, seen: str = "") -> Response:
+    """A poll says which state it has `seen`, and gets 204 until there is another."""
+    run = desk.service.run(run_id)
+    if run.kind != "score":
+        raise InputError("only a run that scores uses has an AUC report")
+    index = desk.indexes.of(run)
+    with desk.database.read() as connection:
+        state = "-".join(map(str, (*verdicts.stamp(connection), len(index))))
+    if seen == state:
+        return Response(status_code=204)
+    labels = judged_items(desk.database, index)
+    groups = index.language_names if len(run.languages) > 1 else [""]
+    records = tuple(
+        Judged(index.word(item), groups[index.languages[item]], label, None if math.isnan(score) else score)
+        for (item, label), score in zip(labels.items(), index.weights[list(labels)].tolist(), strict=True)
+        if label is not None
+    )
+    context = {"state": state, "judged": len(labels), "left_out": len(labels) - len(records)} | _figures(
+        records
+    )
+    if seen:
+        return page(request, "parts/report", run=run, **context)
+    return run_page(request, desk, run, "report", behind=not is_current(index, run), **context)
+
+
+@lru_cache(16)
+def _figures(records: tuple[Judged, ...]) -> dict[str, Any]:
+    report: AucReport | None = auc_report(records) if records else None
+    lines = zip(report.rows, report.curves, strict=True) if report else ()
+    words = sorted(((row, curve) for row, curve in lines if row.word), key=lambda line: -line[0].n)
+    curves = [line for line in words if line[1]][:_FIGURES]
+    return {"report": report, "words": [row for row, _ in words[:_WORDS]], "curves": curves, "roc": roc_figure}

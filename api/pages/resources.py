@@ -1,0 +1,94 @@
+"""Stored resources: listing, uploading and training them."""
+
+from functools import partial
+from typing import Annotated
+
+import numpy as np
+from fastapi import Form, Request, Response, UploadFile
+
+from api.access import needs
+from api.context import Runs
+from api.gate import body_up_to
+from api.pages.forms import choices
+from api.pages.rendering import page, page_router, redirect
+from api.pages.wording import LANGUAGES
+from sensemill import limits, runs
+from sensemill.errors import InputError, NotFoundError
+from sensemill.lexicons import Lexicon
+from sensemill.resources import listing, uploads
+from sensemill.resources.arrays import Strings
+from sensemill.resources.resource import Resource
+
+router = page_router(prefix="/desk/resources")
+
+Text = Annotated[str, Form()]
+_SHOWN = 12
+
+
+@router.get("")
+def resources(request: Request, service: Runs) -> Response:
+    stored = [
+        info for info in service.resources() if info.id and info.kind in (*runs.RESOURCE_KINDS, "damaged")
+    ]
+    return page(request, "resources", stored=stored, choices=choices(service), languages=LANGUAGES)
+
+
+@router.post("", dependencies=[needs("submit"), body_up_to(limits.UPLOAD_BYTES)])
+def upload(service: Runs, kind: Text, files: list[UploadFile], name: Text = "", lang: Text = "") -> Response:
+    store, sources = service.backend.store, []
+    for file in files:
+        if not file.filename:
+            raise InputError("choose a file")
+        with uploads.receiving(store) as receiver:
+            for chunk in iter(partial(file.file.read, 1 << 20), b""):
+                receiver.add(chunk)
+        sources.append(uploads.assemble(store, {file.filename: receiver.digest}))
+    return redirect(f"/desk/resources/{service.add_resource(kind, sources, name=name.strip(), lang=lang).id}")
+
+
+@router.post("/train", dependencies=[needs("submit")])
+def train(service: Runs, corpus: Text, name: Text) -> Response:
+    request = runs.Request(kind="train", corpus=[corpus], options={"name": name.strip()}, title=name.strip())
+    return redirect(f"/desk/runs/{service.submit(request).id}")
+
+
+@router.get("/{id}")
+def resource(request: Request, service: Runs, id: str) -> Response:
+    store = service.backend.store
+    if not (found := store.stored(id)):
+        raise NotFoundError(f"there is no stored resource {id[:100]!r}")
+    counts, rows = _contents(found)
+    return page(request, "resource", info=listing.describe(found, store.names()), counts=counts, rows=rows)
+
+
+@router.post("/{id}/delete", dependencies=[needs("admin")])
+def delete(service: Runs, id: str) -> Response:
+    service.delete_resource(id)
+    return redirect("/desk/resources")
+
+
+def _contents(resource: Resource) -> tuple[dict[str, int], list[tuple[str, ...]]]:
+    """What a resource holds, and a few rows from all over it, to show that it was read as meant."""
+    if resource.kind.name == "lexicon":
+        lexicon = Lexicon(resource, resource.meta)
+        entries = np.unique(np.linspace(0, len(lexicon.entry_terms) - 1, _SHOWN).astype(int))
+        synsets = lexicon.senses.values[lexicon.senses.starts[entries]]
+        rows = zip(
+            lexicon.terms.take(lexicon.entry_terms[entries]),
+            [lexicon.tags[tag] for tag in lexicon.entry_tags[entries]],
+            lexicon.ids.take(synsets),
+            lexicon.shown_glosses(synsets),
+            strict=True,
+        )
+        return {"Entries": len(lexicon.entry_terms), "Senses": len(lexicon.senses.values)}, list(rows)
+    if "words" not in resource:
+        return {}, []
+    words = resource.load("words", Strings)
+    counts = {"Different words": len(words)}
+    for name, array in (
+        ("Running words", "tokens"),
+        ("Prototypes" * (resource.kind.name == "model"), "vectors"),
+    ):
+        if name and array in resource:
+            counts[name] = len(resource.array(array))
+    return counts, [(word,) for word in words.take(np.unique(np.geomspace(1, len(words), 40).astype(int) - 1))]

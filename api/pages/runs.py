@@ -1,0 +1,136 @@
+"""The list of runs, and one run's progress, results, failures and exports."""
+
+import time
+from dataclasses import asdict, replace
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from fastapi import Depends, Form, Query, Request, Response
+
+from api.access import needs
+from api.context import LARGEST, Desk, RunId, Runs, Start
+from api.pages.rendering import page, page_router, redirect
+from api.pages.wording import TASKS, url
+from db import presence
+from sensemill.runs import Run
+from workers.review.index import is_current
+from workers.review.selection import Selection, Wanted
+from workers.review.subjects import VERDICT_KINDS
+
+router = page_router()
+
+_RUNS, _ROWS = 20, 50
+_SUBMIT = [needs("submit")]
+
+
+async def _wanted(
+    q: Annotated[str, Query(max_length=500)] = "",
+    show: str = "",
+    language: str = "",
+    judged: Literal["", "yes", "no", "conflict"] = "",
+    sort: Literal["", "input", "doubt", "weight", "word"] = "",
+) -> Wanted:
+    return Wanted(q, show, language, judged, sort)
+
+
+Filters = Annotated[Wanted, Depends(_wanted)]
+
+
+@router.get("/")
+def runs(request: Request, service: Runs, before: Start = 0, poll: bool = False) -> Response:
+    listed = service.runs(_RUNS + 1, before)
+    older = listed[_RUNS - 1].id if len(listed) > _RUNS else None
+    context = {"runs": listed[:_RUNS], "older": older, "before": before, "workers": _workers(service)}
+    return page(request, "parts/runs" if poll else "runs", **context)
+
+
+@router.get("/desk/runs/{run_id}")
+def results(request: Request, desk: Desk, run_id: RunId, wanted: Filters, start: Start = 0) -> Response:
+    run = desk.service.run(run_id)
+    if run.kind not in VERDICT_KINDS:
+        return run_page(request, desk, run, "outcome", rows=desk.service.results(run_id).rows)
+    selection = Selection(desk, run, replace(wanted, sort=wanted.sort or TASKS[run.kind].sorts[0][0]))
+    return run_page(
+        request,
+        desk,
+        run,
+        "results",
+        wanted=asdict(wanted),
+        items=selection.page(start, _ROWS),
+        total=len(selection),
+        start=start,
+        step=_ROWS,
+        groups=selection.index.group_sizes,
+        behind=not is_current(selection.index, run),
+    )
+
+
+@router.get("/desk/runs/{run_id}/progress")
+def progress(
+    request: Request, desk: Desk, run_id: RunId, since: float = 0, ended: Start = 0, quiet: bool = False
+) -> Response:
+    """Polled by a run's pages, which load again on 205: when the run has ended and can be searched."""
+    run = desk.service.run(run_id)
+    if not run.active and (run.kind not in VERDICT_KINDS or is_current(desk.indexes.of(run), run)):
+        return Response(status_code=205)
+    if quiet:
+        return Response(status_code=204)
+    return page(request, "parts/progress", run=run, behind=True, **_pace(desk.service, run, since, ended))
+
+
+@router.get("/desk/runs/{run_id}/failures")
+def failures(request: Request, desk: Desk, run_id: RunId, start: Start = 0) -> Response:
+    failed = desk.service.failures(run_id, start, _ROWS + 1)
+    more = failed[-1].position if len(failed) > _ROWS else None
+    return run_page(request, desk, desk.service.run(run_id), "failures", failed=failed[:_ROWS], more=more)
+
+
+@router.get("/desk/runs/{run_id}/export")
+def export(request: Request, desk: Desk, run_id: RunId) -> Response:
+    return run_page(request, desk, desk.service.run(run_id), "export")
+
+
+@router.post("/desk/runs/{run_id}/retry", dependencies=_SUBMIT)
+def retry(service: Runs, run_id: RunId, job: Annotated[int | None, Form(ge=0, le=LARGEST)] = None) -> Response:
+    service.retry(run_id, job)
+    return redirect(f"/desk/runs/{run_id}")
+
+
+@router.post("/desk/runs/{run_id}/cancel", dependencies=_SUBMIT)
+def cancel(service: Runs, run_id: RunId) -> Response:
+    service.cancel(run_id)
+    return redirect(f"/desk/runs/{run_id}")
+
+
+@router.post("/desk/runs/{run_id}/delete", dependencies=_SUBMIT)
+def delete(service: Runs, run_id: RunId) -> Response:
+    service.delete(run_id)
+    return redirect("/")
+
+
+def run_page(
+    request: Request, desk: Desk, run: Run, tab: str, *, behind: bool = False, **context: Any
+) -> Response:
+    """One of a run's tabs. It is `behind` if it shows less than the run has."""
+    frame = {"run": run, "tab": tab, "behind": behind, "judgeable": run.kind in VERDICT_KINDS}
+    return page(request, f"run/{tab}", **frame, **_pace(desk.service, run, 0, 0), **context)
+
+
+def _pace(service: Runs, run: Run, since: float, ended: int) -> dict[str, Any]:
+    """The rate since the page first saw results, so that downloads and waits before that do not count."""
+    now, count = time.time(), run.done + run.failed
+    rate = count / max(now - datetime.fromisoformat(run.created_at).timestamp(), 1)
+    if 0 < ended <= count and now - since > 3:
+        rate = (count - ended) / (now - since)
+    mark = {"since": since, "ended": ended} if 0 < ended <= count else {"since": round(now, 2), "ended": count}
+    return {
+        "poll": url(f"/desk/runs/{run.id}/progress", **mark),
+        "rate": rate,
+        "left": (run.total - count) / rate if rate > 0 else None,
+        "workers": _workers(service) if run.active else [],
+    }
+
+
+def _workers(service: Runs) -> list[presence.Worker]:
+    with service.backend.database.read() as connection:
+        return presence.alive(connection)

@@ -1,0 +1,1 @@
+"""People's verdicts, and the new senses that come of them."""

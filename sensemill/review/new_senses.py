@@ -1,0 +1,128 @@
+"""Accepted findings as a WN-LMF extension or as SALDO rows."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+from lxml import etree
+
+from sensemill.errors import InputError
+from sensemill.lexicons import Lexicon
+from sensemill.review.verdicts import Verdict, one_line
+from sensemill.tables.records import Word
+
+_HEADER = (
+    b'<?xml version="1.0" encoding="UTF-8"?>\n'
+    b'<!DOCTYPE LexicalResource SYSTEM "https://globalwordnet.github.io/schemas/WN-LMF-1.3.dtd">\n'
+)
+_DUBLIN_CORE = "https://globalwordnet.github.io/schemas/dc/"
+_WORDNET = "omw-en:2.0"  # WordNet 3.0, as wn knows it
+_NOT_WORDNETS = ("saldo", "babelnet", "own")
+_SALDO_TAGS = {"n": "nn", "v": "vb", "a": "av", "r": "ab"}
+_SALDO_ROOT = "PRIM..1"
+
+
+def wn_lmf(senses: Sequence[Verdict], lexicon: Lexicon, credits: Sequence[str], extends: str = "") -> bytes:
+    """An extension of the wordnet `extends` (ID:VERSION), by default the one that the senses were judged in.
+
+    Senses that were judged in another kind of lexicon make a wordnet of their own.
+    """
+    naming, name = senses[0].naming, f"sensemill-{lexicon.language}"
+    base, _, version = (extends or _base(naming, lexicon)).partition(":")
+    if extends and not re.fullmatch(r"[A-Za-z][\w.-]*:[\w.+-]+", extends):
+        raise InputError(f"the wordnet to extend is written like oewn:2024, not {extends[:40]!r}")
+    root = etree.Element("LexicalResource", nsmap={"dc": _DUBLIN_CORE})
+    body = _add(
+        root,
+        "LexiconExtension" if base else "Lexicon",
+        id=name,
+        label=f"New senses for {lexicon.meta['title']}",
+        language=lexicon.language,
+        email="",
+        license=lexicon.meta.get("licence") or "",
+        version=f"{datetime.now(UTC):%Y.%m.%d}",
+        note="; ".join(credits),
+    )
+    if base:
+        _add(body, "Extends", id=base, version=version)
+    entries: dict[tuple[str, str], Any] = {}
+    for sense in senses:
+        if (sense.word, sense.pos) not in entries:
+            entry = entries[sense.word, sense.pos] = _add(body, "LexicalEntry", id=f"{name}-w{sense.subject}")
+            _add(entry, "Lemma", writtenForm=sense.word, partOfSpeech=_lmf_tag(sense.pos))
+        ids = {"id": f"{name}-s{sense.subject}", "synset": f"{name}-{sense.subject}"}
+        _add(entries[sense.word, sense.pos], "Sense", **ids)
+    hypernyms = set()
+    for sense in senses:
+        synset = _add(body, "Synset", id=f"{name}-{sense.subject}", ili="", partOfSpeech=_lmf_tag(sense.pos))
+        synset.set(f"{{{_DUBLIN_CORE}}}contributor", sense.reviewer)
+        if sense.gloss:
+            _add(synset, "Definition").text = sense.gloss
+        # Only nouns and verbs have hypernyms.
+        if base and sense.pos in ("n", "v") and sense.descriptor.endswith(f"-{sense.pos}"):
+            target = f"{base}-{sense.descriptor}" if naming == "wordnet" else sense.descriptor
+            _add(synset, "SynsetRelation", relType="hypernym", target=target)
+            hypernyms.add(target)
+        elif sense.descriptor:
+            synset.set("note", _clean(f"descriptor: {sense.descriptor}"))
+        for text, _, _ in json.loads(sense.examples or "[]"):
+            _add(synset, "Example").text = _clean(text)
+    for target in sorted(hypernyms):
+        _add(body, "ExternalSynset", id=target)
+    return _HEADER + etree.tostring(root, encoding="utf-8", pretty_print=True)
+
+
+def saldo_rows(senses: Sequence[Verdict], lexicon: Lexicon, credits: Sequence[str]) -> bytes:
+    """Rows to append to SALDO's tab file. Each sense takes its word's next free number.
+
+    A gloss, which SALDO has no column for, stands in a comment. The paradigm is left for a person to fill in.
+    """
+    if senses[0].naming != "saldo":
+        raise InputError(f"these senses were judged in {lexicon.meta['title']}; SALDO rows need SALDO")
+    lines, numbers = [f"# {_clean(credit)}" for credit in credits], Counter[str]()
+    for sense in senses:
+        name = "_".join(sense.word.split())
+        numbers[name] += 1
+        while lexicon.id_index.find([f"{name}..{numbers[name]}"])[0] >= 0:
+            numbers[name] += 1
+        lemgram = _lemgram(lexicon, sense.word, sense.pos)
+        tag = lemgram.rsplit(".", 2)[1]
+        cells = [f"{name}..{numbers[name]}", sense.descriptor, _SALDO_ROOT, lemgram, sense.word, tag, ""]
+        lines += [f"# {cells[0]}: {sense.gloss}"] * bool(sense.gloss) + ["\t".join(map(_clean, cells))]
+    return "".join(f"{line}\n" for line in lines).encode()
+
+
+def _lemgram(lexicon: Lexicon, word: str, pos: str) -> str:
+    found = lexicon.find([Word(word, pos)])
+    for entry in found.entries[0].tolist() if found.matches[0] == "exact" else ():
+        if lemgram := lexicon.lemgrams[lexicon.senses.starts[entry]]:
+            return lemgram
+    multiword = "m" * (" " in word)
+    return f"{'_'.join(word.split())}..{_SALDO_TAGS.get(pos, pos)}{multiword}.1"
+
+
+def _base(naming: str, lexicon: Lexicon) -> str:
+    if naming in _NOT_WORDNETS:
+        return ""
+    if naming == "wordnet":
+        return _WORDNET
+    # The title of a WN-LMF lexicon ends in its version.
+    version = lexicon.meta["title"].rpartition(" ")[2]
+    if not version[:1].isdigit():
+        raise InputError(f"say which wordnet these senses extend, as in {naming}:VERSION")
+    return f"{naming}:{version}"
+
+
+def _lmf_tag(pos: str) -> str:
+    return {"pm": "n"}.get(pos, pos if pos in _SALDO_TAGS else "x")
+
+
+def _add(parent: Any, tag: str, **attributes: str) -> Any:
+    return etree.SubElement(parent, tag, {name: _clean(value) for name, value in attributes.items()})
+
+
+def _clean(text: str) -> str:
+    return one_line(text, "", len(text))

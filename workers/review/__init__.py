@@ -1,0 +1,1 @@
+"""The review desk's work: browsing results, giving verdicts, and what follows from them."""

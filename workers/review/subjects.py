@@ -1,0 +1,43 @@
+"""Names what a verdict is about, so that any run that meets the same thing finds the verdict."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from xxhash import xxh3_64_hexdigest
+
+from db import browsing
+from db.verdicts import key_of
+from sensemill.runs import Run
+
+VERDICT_KINDS = {"mfs": "usual", "link": "link", "score": "use", "discover": "finding"}
+"""The kind of verdict that each kind of run takes."""
+
+
+def subject_of(kind: str, naming: str, model: str, language: str, word: str, *rest: Any) -> str:
+    """16 hexadecimal digits. The last arguments are an item's identity, as in `db.browsing`."""
+    of_model = kind == "link" or (kind == "finding" and rest[0] != "unattested sense" and rest[1] != "")
+    # A lexicon tells Turkey from turkey, and a model does not.
+    parts = [
+        kind,
+        naming,
+        model * of_model,
+        language,
+        word if kind == "usual" else key_of(word),
+        *map(str, rest),
+    ]
+    return xxh3_64_hexdigest("\0".join(parts).encode())
+
+
+class Subjects:
+    """Gives the subject of a run's row, which ends in its identity."""
+
+    def __init__(self, run: Run):
+        self.width, self.kind = len(browsing.identity(run.kind)), VERDICT_KINDS[run.kind]
+        self._settings = {
+            part.language: (self.kind, part.naming, part.resources.get("model", [""])[0])
+            for part in run.languages
+        }
+
+    def __call__(self, row: Sequence[Any]) -> str:
+        identity = row[-self.width :]
+        return subject_of(*self._settings[identity[0]], *identity)
