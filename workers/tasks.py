@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection
 
+import sensemill
 from db.jobs import Job
 from sensemill.resources.resource import Resource
 from workers.backend import Backend
@@ -39,6 +40,20 @@ class Task:
 
     def resource(self, kind: str) -> str | None:
         return next(iter(self.resources.get(kind, ())), None)
+
+    def arguments(self) -> dict[str, Any]:
+        """The opened resources, as the keywords that a ranker, a linker, a scorer or a discoverer takes."""
+        store = self.backend.store
+        opened = {
+            kind: [getattr(sensemill, f"load_{kind}")(id, store=store) for id in ids]
+            for kind, ids in self.resources.items()
+        }
+        corpora = opened.pop("corpus", ())
+        return {kind: only for kind, (only,) in opened.items()} | {
+            "corpora": corpora,
+            "options": self.options,
+            "store": store,
+        }
 
 
 Work = Callable[[list[Job], int], Sequence[Rows | Later | str]]

@@ -89,3 +89,11 @@ def test_the_hidden_sense_protocol(run):
         ("rock.music", True),
         ("rock.stone", True),
     ]
+
+
+@pytest.mark.parametrize("evidence", [[], ["--corpus", "corpus.txt"]])
+def test_mfs_gives_the_distribution_of_the_user_s_corpus(run, evidence):
+    rock, bank = run("mfs", *SMALL, *evidence, input="rock\nbank\n")
+    assert (rock["sense"], float(rock["probability"])) == ("rock.music", pytest.approx(0.75, abs=0.15))
+    assert "corpus uses" in rock["basis"]
+    assert float(bank["unlisted"]) > float(rock["unlisted"])

@@ -7,7 +7,7 @@ from workers.tasks import Kind, Task, Work
 
 
 def start(task: Task) -> Work:
-    discoverer = Discoverer(**modelled.arguments(task))
+    discoverer = Discoverer(**task.arguments())
     return lambda jobs, round: discoverer.discover([job.as_word() for job in jobs])
 
 
@@ -17,6 +17,6 @@ KIND = Kind(
     takes=("lexicon", "model", "vectors", "corpus"),
     resolve=modelled.resolve,
     start=start,
-    words=lambda task: Discoverer(**modelled.arguments(task)).words(),
+    words=lambda task: Discoverer(**task.arguments()).words(),
     batch_size=250,
 )

@@ -9,7 +9,7 @@ from workers.tasks import Kind, Task, Work
 
 
 def start(task: Task) -> Work:
-    linker = Linker(**modelled.arguments(task))
+    linker = Linker(**task.arguments())
     return lambda jobs, round: linker.link([job.as_word() for job in jobs])
 
 
@@ -19,5 +19,5 @@ KIND = Kind(
     takes=("lexicon", "model", "vectors"),
     resolve=partial(modelled.resolve, with_corpus=False),
     start=start,
-    words=lambda task: Linker(**modelled.arguments(task)).words(),
+    words=lambda task: Linker(**task.arguments()).words(),
 )

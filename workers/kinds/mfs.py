@@ -19,12 +19,16 @@ def resolve(choice: Choice, options: MfsOptions) -> dict[str, list[Resource]]:
     if any(map(catalogue.is_babelnet, choice.all("lexicon"))):
         from workers import babelnet
 
-        lexicons = babelnet.resolve(choice)
+        chosen = babelnet.resolve(choice)
     else:
-        lexicons = {"lexicon": [load_lexicon(choice.all("lexicon"), language=language, store=store).resource]}
-    return lexicons | {
-        "vectors": [load_vectors(choice.one("vectors"), language=language, store=store).resource]
-    }
+        lexicon = load_lexicon(choice.all("lexicon"), language=language, store=store)
+        chosen = {"lexicon": [lexicon.resource]}
+        if choice.all("model") or choice.all("corpus"):
+            from sensemill.mfs.corpus import model_and_corpora
+
+            model, corpora = model_and_corpora(choice.one("model"), choice.all("corpus"), lexicon, store)
+            chosen |= {"model": [model.resource], "corpus": [corpus.resource for corpus in corpora]}
+    return chosen | {"vectors": [load_vectors(choice.one("vectors"), language=language, store=store).resource]}
 
 
 def notices(task: Task, connection: Connection, run_id: int) -> Iterable[str]:
@@ -40,9 +44,7 @@ def start(task: Task) -> Work:
         from workers import babelnet
 
         return babelnet.Work(task)
-    store = task.backend.store
-    lexicon = load_lexicon(task.resource("lexicon"), store=store)
-    ranker = Ranker(lexicon, load_vectors(task.resource("vectors"), store=store), task.options, store=store)
+    ranker = Ranker(**task.arguments())
     return lambda jobs, round: ranker.answer([job.as_word() for job in jobs])
 
 

@@ -13,7 +13,7 @@ def resolve(choice: Choice, options: ScoreOptions) -> dict[str, list[Resource]]:
 
 
 def start(task: Task) -> Work:
-    scorer = Scorer(**modelled.arguments(task))
+    scorer = Scorer(**task.arguments())
     return lambda jobs, round: [[score] for score in scorer.score([job.as_use() for job in jobs])]
 
 
