@@ -57,4 +57,10 @@ def own_lemmas(language: str) -> list[str]:
             mass[lemma] += share
             if lemma.lower() != form:
                 inflected[form] = lemma
-    return [form for form, lemma in inflected.items() if mass.get(form, 0) > mass[lemma] - shares[form] + 1e-9]
+
+    def stands_alone(form: str, lemma: str) -> bool:
+        rest = mass[lemma] - shares[form] + 1e-9
+        # A bare stem is never most of a verb's uses, so *rock* is no form of *rocka*.
+        return mass[form] > rest or (lemma.startswith(form) and shares[form] > 2 * rest)
+
+    return [form for form, lemma in inflected.items() if form in mass and stands_alone(form, lemma)]
