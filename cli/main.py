@@ -1,5 +1,6 @@
 """The `sensemill` command. Modules here import what is slow inside the commands that need it."""
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -40,6 +41,8 @@ def _root(
 
 
 def main() -> None:
+    # Imports and result rows make many objects and few cycles; the default spends a fifth of the time on them.
+    gc.set_threshold(100_000)
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         with progress.reporting(Terminal()):
