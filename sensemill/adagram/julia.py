@@ -63,7 +63,7 @@ def _parameters(file: BinaryIO, header: re.Match[bytes]) -> Parameters:
         real[id] &= [slot in saved for slot in range(slots)]
         if not real[id].any():
             raise ValueError(f"the word {words[-1]!r} has no vector")
-        vectors += [saved[slot] for slot in np.flatnonzero(real[id])]
+        vectors += [saved[slot] for slot in np.flatnonzero(real[id]).tolist()]
     if file.read(_PIECE_BYTES).strip():
         raise ValueError("it goes on after its last word")
     paths = paths_from(np.where(bits >= 0, 2 * (numbers - 1) + bits, -1))

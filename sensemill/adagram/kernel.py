@@ -27,6 +27,7 @@ class Setting(NamedTuple):
     """What stays fixed in a training."""
 
     frequencies: Array
+    agility: Array  # for each word: the rate of its counts, as a share of the rate of its vectors
     path_starts: Array
     steps: Array
     alpha: float
@@ -155,7 +156,8 @@ def train_block(
             if shares[k] > setting.threshold:
                 start = (word * prototypes + k) * width
                 descend(start, k, np.float32(rate * shares[k]), weights, visits, count, size)
-            moved = weights.counts[word, k] + rate * (shares[k] * frequency - weights.counts[word, k])
+            moved = weights.counts[word, k]
+            moved += rate * setting.agility[word] * (shares[k] * frequency - moved)
             weights.counts[word, k] = moved if moved > 1e-20 else 0.0  # subnormal floats are slow
 
 

@@ -4,6 +4,7 @@ import threading
 
 import numpy as np
 
+from sensemill.adagram import growth
 from sensemill.adagram.kernel import Beliefs, Setting, Weights, train_block
 from sensemill.adagram.layout import aligned_zeros, padded, size_of
 from sensemill.adagram.likelihood import Visits
@@ -12,8 +13,10 @@ from sensemill.adagram.stream import Block
 from sensemill.adagram.tree import huffman_paths
 from sensemill.resources.arrays import Array
 
-FIRST_RATE = 0.025
-LOWEST_RATE = FIRST_RATE * 1e-4
+LOWEST_RATE = 1e-4  # of the first
+# At AdaGram's rate a word's counts reflect its last few dozen uses. Guided, they span this share of an epoch.
+COUNT_MEMORY = 1 / 20
+NO_BIRTHS = 1e-3  # an alpha at which no empty slot is tried
 # Nearly every token writes to the top of the tree, and cores that share those rows wait for each other.
 # So each thread has a copy of them, and now and then adds its changes to the shared rows. The sum of all
 # threads' changes would overshoot and their mean would lag; any gain below 2 times the mean is stable.
@@ -23,13 +26,18 @@ MERGE_GAIN = 1.6
 
 
 class Learner:
-    def __init__(self, frequencies: Array, plan: Plan):
+    def __init__(self, frequencies: Array, survival: Array, plan: Plan):
         words, width = len(frequencies), padded(plan.dim)
-        self._plan, self._lock = plan, threading.Lock()
+        self._plan, self._survival, self._lock = plan, survival, threading.Lock()
         self._private = min(PRIVATE_NODES, words) if plan.threads > 1 else 0
-        self.paths = huffman_paths(frequencies)
+        seen = frequencies * survival
+        count_rates = (
+            (1 / (COUNT_MEMORY * seen)).clip(max=Plan.rate) if plan.guided else np.full(words, plan.rate)
+        )
+        self.paths = huffman_paths(seen)
         self.setting = Setting(
             frequencies.astype(np.float32),
+            (count_rates / plan.rate).astype(np.float32),
             self.paths.starts,
             self.paths.values,
             float(plan.alpha),
@@ -62,12 +70,22 @@ class Learner:
         self.counts[:] = 0
         self.counts[:, 0] = plan.init_count if plan.init_count > 0 else self.setting.frequencies
 
+    def split(self) -> None:
+        plan, random = self._plan, np.random.default_rng([self._plan.seed, 0, 1])
+        growth.split(self.vectors[..., : plan.dim], self.counts, plan.alpha, self._survival, random)
+
+    def merge(self) -> None:
+        growth.merge(self.vectors, self.counts)
+
     def learn(self, block: Block, begun: float, ended: float, thread: int) -> None:
         """Train on a block that takes the training from one share of its length to another."""
-        rates = (FIRST_RATE * (1 - np.linspace(begun, ended, len(block.tokens)))).clip(LOWEST_RATE)
+        rates = self._plan.rate * (1 - np.linspace(begun, ended, len(block.tokens))).clip(LOWEST_RATE)
         first, shift = self.setting.first_private, (thread + 1) * self._private
         shared, own = self.nodes[first:], self.weights.nodes[first + shift :][: self._private]
-        rest = (self.weights, self.setting, shift, *self._rooms[thread], size_of(self.nodes))
+        setting = self.setting
+        if self._plan.guided and not growth.SPLIT_AT <= begun < growth.MERGE_AT:
+            setting = setting._replace(alpha=NO_BIRTHS, discount=0.0)
+        rest = (self.weights, setting, shift, *self._rooms[thread], size_of(self.nodes))
         for start in range(0, len(block.tokens), MERGE_TOKENS):
             with self._lock:
                 before = own[:] = shared.copy()

@@ -27,8 +27,9 @@ from sensemill.adagram.simd import (
 from sensemill.resources.arrays import Array, Ragged
 
 # Nothing here allocates, and without Numba's runtime no array's reference count is touched.
-compiled = njit(nogil=True, cache=True, error_model="numpy", _nrt=False)
-inlined = njit(error_model="numpy", forceinline=True, _nrt=False)
+_BARE: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
+compiled: Any = njit(nogil=True, cache=True, **_BARE)
+inlined: Any = njit(forceinline=True, **_BARE)
 
 _LOG_2 = math.log(2)
 _ROUNDER = 1.5 * 2**23  # adding and subtracting it rounds a float to a whole number

@@ -30,7 +30,7 @@ def nearest(queries: Array, table: Array, count: int, excluded: Array, owners: A
         return Neighbours(rows, cosines)
     step, kept = max(1, _CELLS // (groups * _GROUP)), min(count, groups)
     room = np.full((min(step, len(queries)), _GROUP * groups), -np.inf, np.float32)
-    firsts, stops = (np.searchsorted(owners, excluded, side).tolist() for side in ("left", "right"))  # type: ignore[call-overload]
+    firsts, stops = (np.searchsorted(owners, excluded, side).tolist() for side in ("left", "right"))
     for start in range(0, len(queries), step):
         batch = slice(start, start + step)
         scores = room[: len(queries[batch])]

@@ -1,6 +1,5 @@
 """The values of the options that a user leaves open."""
 
-import math
 import os
 from dataclasses import dataclass, fields
 
@@ -28,6 +27,12 @@ class Plan:
     epochs: int = 1
     init_count: float = -1.0
     sense_threshold: float = 1e-3
+    rate: float = 0.025  # at the start; it falls in a straight line
+
+    @property
+    def guided(self) -> bool:
+        """Whether the corpus is shuffled, and prototypes are grown as growth.py says."""
+        return self.preset == "default"
 
 
 def plan_for(options: TrainOptions, tokens: int) -> Plan:
@@ -35,14 +40,16 @@ def plan_for(options: TrainOptions, tokens: int) -> Plan:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     preset = _adapted(tokens) if options.preset == "default" else {}
     given = {f.name: value for f in fields(options) if (value := getattr(options, f.name)) is not None}
-    return Plan(**{"threads": cores, **preset, **given})  # type: ignore[arg-type]
+    return Plan(**{"threads": cores, **preset, **given})
 
 
 def _adapted(tokens: int) -> dict[str, float]:
+    """A small corpus is read more often and keeps more of its words."""
     return {
-        "alpha": 0.25,
-        "window": 5,
-        "min_freq": 10,
-        "remove_top_k": 40,
-        "epochs": min(5, math.ceil(80e6 / tokens)),
+        "prototypes": 8,
+        "window": 8,
+        "min_freq": 5 if tokens < 2e6 else 10 if tokens < 1e8 else 20,
+        "subsample": max(1e-4, 2000 / tokens),
+        "epochs": min(10, max(1, round(7e7 / tokens))),
+        "rate": 0.04,
     }

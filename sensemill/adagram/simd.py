@@ -9,9 +9,9 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 
 from sensemill.adagram.layout import LANES
 
@@ -19,6 +19,8 @@ _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _WHOLES = ir.VectorType(ir.IntType(32), LANES)
 _MANTISSA_BITS = 23
 _ROOT_OF_HALF = 0x3F3504F3  # as a float's bits
+
+intrinsic: Any = extending.intrinsic  # its own annotations count the typing context as an argument
 
 ONE = (0,)
 SQUARE = (0,) * LANES

@@ -1,6 +1,7 @@
 """The blocks of tokens that a training reads. Each depends only on its number, so any thread can take it."""
 
 import re
+from bisect import bisect_left
 from typing import NamedTuple
 
 import numpy as np
@@ -29,10 +30,10 @@ class Stream:
         self.frequencies = corpus.frequencies[self.ids]
         self._numbers = np.full(len(corpus.words), -1, np.int32)
         self._numbers[self.ids] = np.arange(len(self.ids))
-        self._survival = np.sqrt(plan.subsample * self.frequencies.sum() / self.frequencies)
-        self._piece = PIECE_TOKENS if plan.preset == "default" else BLOCK_TOKENS
+        self.survival = np.sqrt((plan.subsample or 1) * self.frequencies.sum() / self.frequencies).clip(max=1)
+        self._piece = PIECE_TOKENS if plan.guided else BLOCK_TOKENS
         self._starts = np.arange(0, len(corpus), self._piece)
-        if plan.preset == "default":
+        if plan.guided:
             np.random.default_rng(plan.seed).shuffle(self._starts)
         self._per_epoch = -(-len(corpus) // BLOCK_TOKENS)
 
@@ -44,6 +45,10 @@ class Stream:
         epochs, rest = divmod(blocks, self._per_epoch)
         return (epochs + rest * BLOCK_TOKENS / len(self._corpus)) / self._plan.epochs
 
+    def blocks_to(self, share: float) -> int:
+        """The first block that begins at this share of the training or later."""
+        return bisect_left(range(len(self)), share, key=self.progress)
+
     def block(self, number: int) -> Block:
         plan, random = self._plan, np.random.default_rng([self._plan.seed, number])
         pieces = BLOCK_TOKENS // self._piece
@@ -51,7 +56,7 @@ class Stream:
         tokens = self._numbers[self._corpus.read(starts.tolist(), self._piece)]
         tokens = tokens[tokens >= 0]
         if plan.subsample:
-            tokens = tokens[random.random(len(tokens)) < self._survival[tokens]]
+            tokens = tokens[random.random(len(tokens)) < self.survival[tokens]]
         narrowest = 1 if plan.context_cut else plan.window
         return Block(tokens, random.integers(narrowest, plan.window + 1, len(tokens), np.int32))
 

@@ -8,6 +8,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from sensemill import progress
+from sensemill.adagram import growth
 from sensemill.adagram.checkpoints import Checkpoint
 from sensemill.adagram.learner import Learner
 from sensemill.adagram.model import Model
@@ -38,11 +39,11 @@ def train(
     plan = replace(plan, threads=max(1, min(plan.threads, len(stream) // _BLOCKS_PER_THREAD)))
     checkpoint = Checkpoint(store.home, corpus.resource.id, plan)
     try:
-        learner = Learner(stream.frequencies, plan)
+        learner = Learner(stream.frequencies, stream.survival, plan)
     except MemoryError:
         raise InputError(
-            f"{len(stream.ids):,} words with {plan.prototypes} prototypes of {plan.dim} dimensions do not fit in "
-            "memory; raise --min-freq, or lower --dim or --prototypes"
+            f"{len(stream.ids):,} words with {plan.prototypes} prototypes of {plan.dim} dimensions "
+            "do not fit in memory; raise --min-freq, or lower --dim or --prototypes"
         ) from None
     _Training(learner, stream, plan, checkpoint).run()
 
@@ -75,25 +76,37 @@ class _Training:
         self._state = [learner.vectors, learner.nodes, learner.counts]
         self._lock, self._pause = threading.Lock(), threading.Event()
         self._taken = checkpoint.restore(self._state)
-        self._reported = self._taken
+        self._reported = self._stage_end = self._taken
 
     def run(self) -> None:
+        learner, stream = self._learner, self._stream
         if self._taken:
-            progress.notice(f"Resuming the training at {self._stream.progress(self._taken):.0%}")
-        else:
-            self._learner.start()
-        with progress.step("Training", (len(self._stream) - self._taken) * BLOCK_TOKENS) as advance:
-            interval = CHECKPOINT_SECONDS
-            while self._taken < len(self._stream):
-                try:
-                    self._work_for(interval, advance)
-                except BaseException:
+            progress.notice(f"Resuming the training at {stream.progress(self._taken):.0%}")
+        stages = [(0, learner.start)]
+        if self._plan.guided:
+            stages += [(stream.blocks_to(growth.SPLIT_AT), learner.split)]
+            stages += [(stream.blocks_to(growth.MERGE_AT), learner.merge)]
+        ends = [first for first, _ in stages[1:]] + [len(stream)]
+        with progress.step("Training", (len(stream) - self._taken) * BLOCK_TOKENS) as advance:
+            for (first, prepare), end in zip(stages, ends, strict=True):
+                self._stage_end = end
+                if self._taken == first:
+                    prepare()
+                self._finish_stage(advance)
+
+    def _finish_stage(self, advance: progress.Advance) -> None:
+        interval = CHECKPOINT_SECONDS
+        while (taken := self._taken) < self._stage_end:
+            try:
+                self._work_for(interval, advance)
+            except BaseException:
+                if self._taken > taken:  # or a resumed training would prepare this stage twice
                     self._checkpoint.save(self._taken, self._state)
-                    raise
-                if self._taken < len(self._stream):
-                    began = time.monotonic()
-                    self._checkpoint.save(self._taken, self._state)
-                    interval = max(CHECKPOINT_SECONDS, 50 * (time.monotonic() - began))
+                raise
+            if taken < self._taken < len(self._stream):
+                began = time.monotonic()
+                self._checkpoint.save(self._taken, self._state)
+                interval = max(CHECKPOINT_SECONDS, 50 * (time.monotonic() - began))
 
     def _work_for(self, seconds: float, advance: progress.Advance) -> None:
         deadline = time.monotonic() + seconds
@@ -114,13 +127,13 @@ class _Training:
 
     def _work(self, thread: int) -> None:
         for number in self._numbers():
-            shares = map(self._stream.progress, (number, number + 1))
-            self._learner.learn(self._stream.block(number), *shares, thread=thread)
+            begun, ended = map(self._stream.progress, (number, number + 1))
+            self._learner.learn(self._stream.block(number), begun, ended, thread)
 
     def _numbers(self) -> Iterator[int]:
         while not self._pause.is_set():
             with self._lock:
-                if (number := self._taken) == len(self._stream):
+                if (number := self._taken) == self._stage_end:
                     return
                 self._taken += 1
             yield number

@@ -15,7 +15,7 @@ def huffman_paths(frequencies: Array) -> Ragged:
     steps_up = [-1] * len(weights)
     leaf, inner = words - 1, words  # the lightest of each kind that has no parent yet
     for node in range(words - 1):
-        weight = 0
+        weight = 0.0
         for bit in (1, 0):
             if leaf >= 0 and weights[leaf] <= weights[inner]:
                 child, leaf = leaf, leaf - 1

@@ -58,7 +58,7 @@ def _is_tar(head: bytes) -> bool:
 
 
 def _member(content: IO[bytes], name: str, depth: int) -> Iterator[Document]:
-    stream = io.BufferedReader(_Forward(content), HEAD_BYTES)
+    stream: io.BufferedReader = io.BufferedReader(_Forward(content), HEAD_BYTES)
     if not (stream.peek().startswith(_PACKED) or _is_tar(stream.peek())):
         yield name, stream
         return
