@@ -32,7 +32,7 @@ def kind_of(id):
 
 
 class Content:
-    """`lexicons` has a wordnet for each language, on the synsets of the English one."""
+    """`lexicons` has a wordnet for each language, with the English one's ids."""
 
     def __init__(self, lexicons):
         self.lexicons, self.wordnet = lexicons, lexicons["en"]
@@ -47,10 +47,8 @@ class Content:
         found = lexicon and lexicon.find([Word(lemma)])
         if not found or found.matches != ["exact"]:
             return []
-        for synset in lexicon.senses.take(found.entries.values).values.tolist():
-            if synset < len(self.wordnet.ids) and _CLASSES[self.id_of(synset)[-1]] in (
-                pos or _CLASSES.values()
-            ):
+        for synset in self._in_wordnet(lexicon, lexicon.senses.take(found.entries.values).values):
+            if synset >= 0 and _CLASSES[self.id_of(synset)[-1]] in (pos or _CLASSES.values()):
                 senses += [
                     self._listed(lemma, language, synset),
                     _sense(lemma, language, "WIKT", self.id_of(synset)),
@@ -76,7 +74,10 @@ class Content:
         reply["synsetType"] = "NAMED_ENTITY" if named else "CONCEPT"
         for language in set(languages) & self.lexicons.keys():
             lexicon, code = self.lexicons[language], language.upper()
-            for word in lexicon.terms.take(lexicon.members[synset]):
+            (own,) = lexicon.id_index.find([self.wordnet.ids[synset]])
+            if own < 0:
+                continue
+            for word in lexicon.terms.take(lexicon.members[own]):
                 real = kind_of(id) == WORDNET
                 reply["senses"].append(
                     self._listed(word, language, synset) if real else _sense(word, language, "WIKT", id)
@@ -85,12 +86,12 @@ class Content:
                 _sense("misspelt", language, "WIKIRED", id),
                 _sense("mistranslated", language, "WNTR", id),
             ]
-            if gloss := lexicon.glosses[synset]:
+            if gloss := lexicon.glosses[own]:
                 reply["glosses"].append(
                     {"source": "WN", "sourceSense": 1, "language": code, "gloss": gloss, "tokens": []}
                 )
             reply["examples"] += [
-                {"language": code, "example": text} for text in lexicon.examples[synset].splitlines()
+                {"language": code, "example": text} for text in lexicon.examples[own].splitlines()
             ]
         return reply
 
@@ -133,10 +134,12 @@ class Content:
         )
 
     def _other(self, id):
-        senses = self.lexicons[self._invention(id)[2]].senses.values
-        return min(
-            int(senses[zlib.crc32(repr(self._invention(id)).encode()) % len(senses)]), len(self.wordnet.ids) - 1
-        )
+        lexicon = self.lexicons[self._invention(id)[2]]
+        place = zlib.crc32(repr(self._invention(id)).encode()) % len(lexicon.senses.values)
+        return max(0, *self._in_wordnet(lexicon, lexicon.senses.values[[place]]))
+
+    def _in_wordnet(self, lexicon, synsets):
+        return self.wordnet.id_index.find(lexicon.ids.take(synsets)).tolist()
 
 
 def _sense(lemma, language, source, id):

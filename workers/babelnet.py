@@ -92,8 +92,9 @@ def estimate(task: Task, connection: Connection, run_id: int) -> Iterator[str]:
     )
     left = budget.left(shared.account(connection, _holder(task)))
     days = math.ceil(max(0, likely - left) / max(1, budget.daily))
+    least = round(scale * len(unpaid))
     yield (
-        f"BabelNet ({task.language}): an estimated {likely:,} requests, at least {round(scale * len(unpaid)):,}; "
+        f"BabelNet ({task.language}): an estimated {likely:,} requests, at least {least:,}; "
         f"{left:,} of today's {budget.daily:,} are left"
         + (f", so expect {days:,} more day{'s' * (days > 1)}, doubtful words first" if days else "")
     )

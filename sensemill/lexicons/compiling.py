@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 
 from sensemill.lexicons import lookup
-from sensemill.lexicons.draft import Draft, Synset
+from sensemill.lexicons.draft import Draft, Synset, uncollected
 from sensemill.lexicons.inflection import inflected_forms
 from sensemill.lexicons.lexicon import Lexicon, Part
 from sensemill.lexicons.relations import Relation
@@ -17,6 +17,7 @@ from sensemill.resources.resource import Builder
 _MAIN_TAGS = ("n", "v", "a", "r")
 
 
+@uncollected()
 def write(draft: Draft, builder: Builder) -> None:
     from sensemill.text.lemmas import inflections
 

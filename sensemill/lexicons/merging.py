@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from sensemill.errors import ResourceError
-from sensemill.lexicons.draft import Draft
+from sensemill.lexicons.draft import Draft, uncollected
 from sensemill.lexicons.lexicon import Lexicon
 from sensemill.lexicons.relations import Relation
 from sensemill.lexicons.words import words_in
 from sensemill.resources.arrays import Array, Ragged
 
 
+@uncollected()
 def merged(lexicons: Sequence[Lexicon]) -> Draft:
     """Synsets with the same id or WordNet 3.0 id are one. Earlier lexicons give the gloss and the order."""
     _check(lexicons)

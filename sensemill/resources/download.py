@@ -74,7 +74,6 @@ def _remove(path: Path) -> None:
 
 def _package_url(entry: Entry) -> str:
     """Any one file of the package holds the same data, so take the one that the checksum pins."""
-    import httpx
     from unearth import PackageFinder
 
     mirror = os.environ.get("PIP_INDEX_URL")
@@ -82,7 +81,7 @@ def _package_url(entry: Entry) -> str:
     try:
         for match in finder.find_matches(entry.package, hashes={"sha256": [entry.sha256]}):
             return match.link.url_without_fragment
-    except httpx.HTTPError as error:
+    except Exception as error:  # which HTTP library's errors these are depends on unearth's version
         raise _Failed(error) from None
     raise _Failed("the package index does not list it")
 

@@ -60,18 +60,17 @@ class _Advised:
     def shares(self, batch: Batch) -> Shares:
         own = self._own.shares(batch)
         numbers = self.babelnet.wordnet.id_index.find(batch.lexicon.wordnet_ids.take(batch.synsets))
-        weights = own.probabilities * np.where(numbers < 0, _UNLISTED, np.sqrt(1 + self._tags[numbers]))
+        tags = np.where(numbers < 0, 0, self._tags[numbers])
+        weights = own.probabilities * np.sqrt(1 + tags)
         weights /= batch.total(weights)
-        counted = batch.total(self._tags[numbers] * (numbers >= 0))[batch.starts[:-1]] > 0
-        carried = counted.tolist() if self.babelnet.language != "en" else [False] * len(counted)
-        bases = [
-            f"{basis} and English tag counts" if n else basis
-            for basis, n in zip(own.bases, carried, strict=True)
-        ]
+        counted = (batch.total(tags)[batch.starts[:-1]] > 0).tolist()
+        bases = [basis + " and English tag counts" * yes for basis, yes in zip(own.bases, counted, strict=True)]
         places, advice = self._advice(batch, numbers)
+        advised = batch.top(places) >= 0
+        weights *= np.where(advised | (numbers < 0), _UNLISTED, 1)
         if advice:
-            weights = np.where(places < 0, _UNLISTED * weights, advice.probabilities[places])
-            for entry in np.unique(batch.owners[places >= 0]).tolist():
+            weights = np.where(places < 0, weights, advice.probabilities[places])
+            for entry in np.unique(batch.owners[advised]).tolist():
                 bases[entry] = f"local wordnet: {advice.bases[entry]}"
 
         def explain(sense: int) -> str:
@@ -105,10 +104,10 @@ class _Advised:
 
     @cached_property
     def _tags(self) -> Array:
-        """How often each of WordNet's synsets was tagged, under any of its words."""
+        """How often each of WordNet's synsets was tagged, under any of its words. English has counts of its own."""
         wordnet = self.babelnet.wordnet
         _, once = np.unique(
             wordnet.senses.values.astype(np.int64) << 32 | wordnet.sense_terms, return_index=True
         )
-        counts = wordnet.counts[once] * (not self._blind)
+        counts = wordnet.counts[once] * (not self._blind and self.babelnet.language != "en")
         return np.bincount(wordnet.senses.values[once], counts, len(wordnet.ids))

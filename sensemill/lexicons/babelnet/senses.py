@@ -1,6 +1,6 @@
 """Finds a word's senses in BabelNet, and pays only for what WordNet does not know already."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -28,6 +28,22 @@ class Included:
         return {GOOD: True, REDIRECTION: self.redirections, TRANSLATION: self.translations}[member["quality"]]
 
 
+class Spelling(NamedTuple):
+    """Something to ask for, and the kind of match that an answer would be."""
+
+    text: str
+    pos: str
+    match: str
+
+
+class _Hit(NamedTuple):
+    """A synset that so many sources give for the word. With a `number` in WordNet it needs no request."""
+
+    id: str
+    number: int
+    sources: int
+
+
 class Candidate(NamedTuple):
     """A sense. `number` is its synset's in the local WordNet, or -1, and `shown` a gloss in any language."""
 
@@ -35,7 +51,7 @@ class Candidate(NamedTuple):
     number: int
     synset: Synset
     shown: str
-    sources: int = 1
+    sources: int
 
 
 class Listing(NamedTuple):
@@ -60,53 +76,58 @@ class Finder:
         """Each word's first spelling that has senses. A later spelling is paid for only if it is reached."""
         found = [Listing()] * len(words)
         waiting = dict(enumerate(self.spellings(words)))
-        while asked := {n: pair for n, rest in waiting.items() if (pair := next(rest, None))}:
-            replies = self.client.senses([spelling for spelling, _ in asked.values()], self.language)
-            hits = {
-                n: self._hits(replies[text], text, read_pos(words[n].pos)) for n, (text, _) in asked.items()
-            }
-            known = {n: {id: self._known(group) for id, group in groups.items()} for n, groups in hits.items()}
-            unknown = [id for numbers in known.values() for id, number in numbers.items() if number < 0]
-            concepts = self.client.concepts(unknown, self.language)
-            for n, (spelling, match) in asked.items():
-                senses = [
-                    candidate._replace(sources=len({member["source"] for member in hits[n][id]}))
-                    for id, number in known[n].items()
-                    if (candidate := self._candidate(id, number, concepts.get(id) if number < 0 else None))
-                ]
-                found[n] = Listing(plain(spelling), match, senses) if senses else Listing()
+        while asked := {n: spelling for n, rest in waiting.items() if (spelling := next(rest, None))}:
+            for n, senses in zip(asked, self._senses(list(asked.values())), strict=True):
+                if senses:
+                    found[n] = Listing(plain(asked[n].text), asked[n].match, senses)
             waiting = {n: waiting[n] for n in asked if not found[n].senses}
         return found
 
-    def spellings(self, words: Sequence[Word]) -> list[Iterator[tuple[str, str]]]:
-        """For each word, what to ask BabelNet for and what kind of match that would be, best first."""
-        lemmas, matches = [""] * len(words), [""] * len(words)
-        if self.local:
-            entries, matches = self.local.find(words)
+    def spellings(self, words: Sequence[Word]) -> list[Iterator[Spelling]]:
+        """What to ask BabelNet for, for each word, best first."""
+        listed: list[Spelling | None] = [None] * len(words)
+        if local := self.local:
+            entries, matches = local.find(words)
             for n in np.flatnonzero(entries.lengths).tolist():
-                lemmas[n] = self.local.terms[self.local.entry_terms[entries[n][0]]]
-        return [
-            _distinct(self._spellings(plain(word.word), {match: lemma}))
-            for word, match, lemma in zip(words, matches, lemmas, strict=True)
-        ]
+                entry = entries[n][0]
+                listed[n] = Spelling(
+                    local.terms[local.entry_terms[entry]], local.tags[local.entry_tags[entry]], matches[n]
+                )
+        return list(map(_distinct, map(self._spellings, words, listed)))
 
-    def _spellings(self, typed: str, local: dict[str, str]) -> Iterator[tuple[str, str]]:
+    def _spellings(self, word: Word, listed: Spelling | None) -> Iterator[Spelling]:
         """BabelNet does not say whether it minds letter case or takes spaces for underscores."""
-        yield local.get("case", ""), "case"
-        yield typed, "exact"
-        yield typed.replace(" ", "_"), "exact"
-        yield typed.lower(), "case"
+        typed, pos = plain(word.word), read_pos(word.pos)
+        if listed and listed.match == "case":
+            yield listed._replace(pos=pos)
+        yield Spelling(typed, pos, "exact")
+        yield Spelling(typed.replace(" ", "_"), pos, "exact")
+        yield Spelling(typed.lower(), pos, "case")
         if self.language == "de":
-            yield typed.capitalize(), "case"
-        yield local.get("inflected") or _lemma(typed, self.language), "inflected"
+            yield Spelling(typed.capitalize(), pos, "case")
+        if listed and listed.match == "inflected":
+            yield listed
+        else:
+            from sensemill.text.lemmas import inflections
 
-    def _hits(self, members: list[Member], spelling: str, pos: str) -> dict[str, list[Member]]:
-        """The word's own listings by synset. A reply may also hold its synonyms and unaccented look-alikes."""
-        hits: dict[str, list[Member]] = {}
+            yield Spelling(inflections(self.language).get(typed, ""), pos, "inflected")
+
+    def _senses(self, spellings: list[Spelling]) -> list[list[Candidate]]:
+        replies = self.client.senses([spelling.text for spelling in spellings], self.language)
+        hits = [self._hits(replies[spelling.text], spelling) for spelling in spellings]
+        unknown = [hit.id for own in hits for hit in own if hit.number < 0]
+        concepts = self.client.concepts(unknown, self.language)
+        candidates = ((self._candidate(hit, concepts) for hit in own) for own in hits)
+        return [list(filter(None, own)) for own in candidates]
+
+    def _hits(self, members: list[Member], spelling: Spelling) -> list[_Hit]:
+        """The word's own synsets. A reply may also hold its synonyms and unaccented look-alikes."""
+        groups: dict[str, list[Member]] = {}
         for member in self._admitted(members):
-            if folded(member["lemma"]) == folded(plain(spelling)) and pos in ("", member["synset"][-1:]):
-                hits.setdefault(member["synset"], []).append(member)
-        return hits
+            same = folded(member["lemma"]) == folded(plain(spelling.text))
+            if same and spelling.pos in ("", member["synset"][-1:]):
+                groups.setdefault(member["synset"], []).append(member)
+        return [_Hit(id, self._known(group), len({m["source"] for m in group})) for id, group in groups.items()]
 
     def _admitted(self, members: list[Member]) -> list[Member]:
         return [
@@ -118,7 +139,9 @@ class Finder:
         offsets = [member["wordnet"] for member in hits] if self.language == "en" else []
         return int(self.wordnet.id_index.find(offsets).max(initial=-1))
 
-    def _candidate(self, id: str, number: int, concept: Concept | None) -> Candidate | None:
+    def _candidate(self, hit: _Hit, concepts: Mapping[str, Concept]) -> Candidate | None:
+        """None for a named entity that is not wanted."""
+        number, concept = hit.number, concepts[hit.id] if hit.number < 0 else None
         if concept:
             number = int(self.wordnet.id_index.find([concept["wordnet"]])[0])
         if not self.included.names and (concept["named_entity"] if concept else self._is_instance(number)):
@@ -129,15 +152,15 @@ class Finder:
             synset = replace(synset, wordnet=self.wordnet.ids[number], topic=self.wordnet.topics[number])
             english = self.wordnet.glosses[number]
         own = concept["glosses"].get(self.language, [""])[0] if concept else ""
-        return Candidate(id, number, synset, own or english)
+        return Candidate(hit.id, number, synset, own or english, hit.sources)
 
     def described(self, concept: Concept) -> Synset:
+        lemmas = sorted(member["lemma"] for member in self._admitted(concept["members"]))
         return Synset(
             gloss="; ".join(concept["glosses"].get(self.language, ())),
             examples=concept["examples"].get(self.language, []),
-            members=list(
-                {folded(m["lemma"]): m["lemma"] for m in self._admitted(concept["members"])[::-1]}.values()
-            ),
+            # Of spellings that differ only in letter case, the lower-case one sorts last and stays.
+            members=list({folded(lemma): lemma for lemma in lemmas}.values()),
         )
 
     def _is_instance(self, number: int) -> bool:
@@ -153,15 +176,9 @@ def described(wordnet: Lexicon, number: int) -> Synset:
     )
 
 
-def _lemma(form: str, language: str) -> str:
-    from sensemill.text.lemmas import inflections
-
-    return inflections(language).get(form, "")
-
-
-def _distinct(spellings: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+def _distinct(spellings: Iterable[Spelling]) -> Iterator[Spelling]:
     seen = {""}
-    for spelling, match in spellings:
-        if spelling not in seen:
-            seen.add(spelling)
-            yield spelling, match
+    for spelling in spellings:
+        if spelling.text not in seen:
+            seen.add(spelling.text)
+            yield spelling

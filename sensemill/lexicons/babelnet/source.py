@@ -58,7 +58,7 @@ class BabelNet:
 
     def listing_requests(self, words: Sequence[Word]) -> list[str]:
         """The first request that each word needs."""
-        firsts = (next(spellings, ("", ""))[0] for spellings in self._finder.spellings(words))
+        firsts = (next(spellings, ("",))[0] for spellings in self._finder.spellings(words))
         return [self.client.listing(spelling, self.language) for spelling in firsts]
 
     def likely_requests(self, words: Sequence[Word], *, hypernyms: bool) -> Array:

@@ -10,7 +10,7 @@ from typing import Any
 
 from sensemill.errors import InputError
 from sensemill.files import encoding_of, open_bytes
-from sensemill.lexicons.draft import Draft
+from sensemill.lexicons.draft import Draft, uncollected
 from sensemill.lexicons.lexicon import Lexicon
 from sensemill.resources.archives import names_in
 from sensemill.tables.reading import read_bytes
@@ -62,6 +62,7 @@ class Source:
                 yield number, [cell.strip() for cell in line.split("\t")]
 
 
+@uncollected()
 def read(source: Source) -> Draft:
     for name in FORMATS:
         module = import_module(f"{__name__}.{name}")
