@@ -1,7 +1,7 @@
 """The senses of a batch of words as flat arrays, and what a method says about them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -21,7 +21,7 @@ class Senses:
         self.starts = starts_of(self.sizes)
         self.owners = np.repeat(np.arange(len(entries)), self.sizes)
         listed = spans(self.firsts, self.sizes)
-        self.numbers = listed[np.lexsort((lexicon.senses.values[listed], self.owners))]
+        self.numbers = listed[np.argsort(self.owners << 32 | lexicon.senses.values[listed], kind="stable")]
         self.synsets = lexicon.senses.values[self.numbers]
         self.terms = lexicon.entry_terms[entries][self.owners]
 
@@ -71,5 +71,5 @@ class Shares:
     probabilities: Array
     bases: list[str]
     explain: Callable[[int], str]
-    statuses: list[str] | None = None
+    unanswered: dict[int, str] = field(default_factory=dict)  # the status of such entries
     unlisted: list[float | None] | None = None

@@ -91,7 +91,7 @@ class OwnCorpus:
 
     def shares(self, batch: Batch) -> Shares:
         prior = self._prior(batch)
-        shares, bases, statuses = prior.probabilities.copy(), list(prior.bases), ["ok"] * len(batch.entries)
+        shares, bases, unanswered = prior.probabilities.copy(), list(prior.bases), {}
         unlisted: list[float | None] = [None] * len(batch.entries)
         # The corpus has no parts of speech, so a lemma's uses are shared among all of its entries.
         terms, lemmas = np.unique(batch.lexicon.entry_terms[batch.entries], return_inverse=True)
@@ -101,7 +101,8 @@ class OwnCorpus:
             for entry in own.tolist():
                 senses = batch.of(entry)
                 if evidence.status != "ok":
-                    statuses[entry] = "ok" if self._priors or batch.sizes[entry] == 1 else evidence.status
+                    if not self._priors and batch.sizes[entry] > 1:
+                        unanswered[entry] = evidence.status
                     continue
                 columns = evidence.probabilities[
                     :, (batch.synsets[senses, None] == evidence.senses).argmax(axis=1)
@@ -117,7 +118,7 @@ class OwnCorpus:
                 return f"too few uses in the corpus; {prior.explain(sense)}"
             return f"{bases[entry]} moved it from {prior.probabilities[sense]:.2f}; {prior.explain(sense)}"
 
-        return Shares(shares, bases, explain, statuses, unlisted)
+        return Shares(shares, bases, explain, unanswered, unlisted)
 
     def _prior(self, batch: Batch) -> Shares:
         if not self._priors:

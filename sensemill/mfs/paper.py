@@ -14,6 +14,7 @@ from sensemill.vectors import Vectors, unit
 from sensemill.vectors.vectors import row_sums
 
 STAGES = ("members", "gloss", "hypernym members", "hypernym gloss")
+_BASES = np.array([f"word vectors, up to {stage}" for stage in STAGES], object)
 # The paper gives no probabilities. Cosines over this temperature fit SemCor's counts best.
 _TEMPERATURE = 0.25
 
@@ -84,9 +85,9 @@ class Cascade:
         worst = -batch.top(np.where(scored, -scores, -1))
         return Shares(
             batch.softmax(np.where(scored, scores, worst - 0.01) / _TEMPERATURE),
-            [f"word vectors, up to {STAGES[stage]}" for stage in stages.tolist()],
+            _BASES[stages].tolist(),
             explain,
-            statuses=["ok" if ok else "no_vector" for ok in answered.tolist()],
+            dict.fromkeys(np.flatnonzero(~answered).tolist(), "no_vector"),
         )
 
     def _fetch(self, batch: Batch, waiting: Array, feature: Feature) -> Senses:
@@ -114,7 +115,9 @@ class Cascade:
         sizes = np.bincount(owners, minlength=len(senses))
         bags = Ragged(starts_of(sizes), bags.values[usable])
         # A word's cosines to the rest of its bag add up to its product with the bag's sum, less 1 for itself.
-        products = np.einsum("ij,ij->i", directions[bags.values], row_sums(directions, bags)[owners])
+        products = np.einsum(
+            "ij,ij->i", directions.take(bags.values, axis=0), row_sums(directions, bags).take(owners, axis=0)
+        )
         others = sizes[owners] - 1
         means = np.minimum((products - 1) / np.maximum(others, 1), 1)
         kept = (others == 0) | ((options.min_similarity <= means) & (means <= options.max_similarity))

@@ -1,6 +1,6 @@
 """Answers batches of words with their senses, the usual one first."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise, repeat
 from typing import TYPE_CHECKING, Protocol
 
@@ -89,39 +89,41 @@ class Ranker:
         lexicon, options = batch.lexicon, self.options
         ranked = np.lexsort((self._tie_order(batch), -shares.probabilities, batch.owners))
         ranks = np.arange(len(batch)) - batch.starts[batch.owners]
-        statuses = shares.statuses or ["ok"] * len(batch.entries)
-        answered = np.array([status == "ok" for status in statuses])
+        answered = np.ones(len(batch.entries), bool)
+        answered[list(shares.unanswered)] = False
         shown = (ranks == 0) | (answered[batch.owners] & options.all_senses)
-        senses, owners = ranked[shown], batch.owners[shown]
-        synsets, entries, sizes = batch.synsets[senses], owners.tolist(), batch.sizes[owners].tolist()
-        words = batch.found.entries.owners[owners].tolist()
-        only = [size == 1 for size in sizes]
+        senses, entries = ranked[shown], batch.owners[shown]
+        synsets, sizes, words = batch.synsets[senses], batch.sizes[entries], batch.found.entries.owners[entries]
+        explained = zip(senses, sizes, strict=True)
         columns = (
             repeat(lexicon.language),
-            [batch.words[word].word for word in words],
+            _picked([word.word for word in batch.words], words),
             lexicon.terms.take(batch.terms[senses]),
-            [lexicon.tags[tag] for tag in lexicon.entry_tags[batch.entries[owners]].tolist()],
+            _picked(lexicon.tags, lexicon.entry_tags[batch.entries[entries]]),
             repeat("ok"),
             (ranks[shown] + 1).tolist(),
             lexicon.ids.take(synsets),
             shares.probabilities[senses].tolist(),
-            [ONLY_SENSE if alone else shares.bases[entry] for entry, alone in zip(entries, only, strict=True)],
+            _picked([*shares.bases, ONLY_SENSE], np.where(sizes > 1, entries, -1)),
             lexicon.shown_glosses(synsets),
-            [batch.found.matches[word] for word in words],
-            lexicon.lemgrams.take(batch.numbers[senses]),
+            _picked(batch.found.matches, words),
+            lexicon.lemgrams.take(batch.numbers[senses]) if len(lexicon.lemgrams.utf8) else repeat(""),
             lexicon.wordnet_ids.take(synsets),
-            sizes,
+            sizes.tolist(),
             (batch.listed[senses] + 1).tolist(),
-            [shares.unlisted[entry] for entry in entries] if shares.unlisted else repeat(None),
-            [ONLY_SENSE if alone else shares.explain(sense) for sense, alone in zip(senses, only, strict=True)]
+            _picked(shares.unlisted, entries) if shares.unlisted else repeat(None),
+            (shares.explain(sense) if size > 1 else ONLY_SENSE for sense, size in explained)
             if options.explain
             else repeat(""),
         )
-        rows = list(map(Answer._make, zip(*columns, strict=False)))
-        for place in np.flatnonzero(~answered[owners]).tolist():
+        # What `Answer._make` does, without a call to Python for each row.
+        rows = list(map(tuple.__new__, repeat(Answer), zip(*columns, strict=False)))
+        for place in np.flatnonzero(~answered[entries]).tolist():
             row = rows[place]
-            rows[place] = Answer(*row[:4], statuses[entries[place]], match=row.match, senses=row.senses)
-        return rows, starts_of(np.bincount(owners, minlength=len(batch.entries)))
+            rows[place] = Answer(
+                *row[:4], shares.unanswered[entries[place]], match=row.match, senses=row.senses
+            )
+        return rows, starts_of(np.bincount(entries, minlength=len(batch.entries)))
 
     def _tie_order(self, batch: Batch) -> Array:
         """The lexicon's order, or when blind a hash: an id such as `rock..1` would give the order away."""
@@ -131,3 +133,7 @@ class Ranker:
         rivals = batch.sizes[batch.owners] > 1
         order[rivals] = [xxh3_64_intdigest(id.encode()) for id in batch.lexicon.ids.take(batch.synsets[rivals])]
         return order
+
+
+def _picked(values: Sequence[object], places: Array) -> Iterator[object]:
+    return map(values.__getitem__, places.tolist())

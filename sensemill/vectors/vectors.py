@@ -32,14 +32,13 @@ def unit(rows: Array) -> Array:
 
 def row_sums(table: Array, rows: Ragged) -> Array:
     """For each row of numbers, the sum of those rows of the table, added in order."""
-    sums = np.zeros((len(rows), table.shape[1]), np.float32)
-    lengths = rows.lengths
-    # A pass for each place in a row is many times faster than `np.add.reduceat` along this axis.
-    active = np.flatnonzero(lengths)
-    for place in range(int(lengths.max(initial=0))):
-        active = active[lengths[active] > place]
-        sums[active] += table[rows.values[rows.starts[active] + place]]
-    return sums
+    # With the longest rows first, a pass for each place in a row adds to one block. That is many times
+    # faster than `np.add.reduceat` along this axis.
+    order = np.argsort(-rows.lengths)
+    firsts, sums = rows.starts[order], np.zeros((len(rows), table.shape[1]), np.float32)
+    for place, count in enumerate((len(rows) - np.bincount(rows.lengths).cumsum()[:-1]).tolist()):
+        sums[:count] += table.take(rows.values[firsts[:count] + place], axis=0)
+    return sums.take(np.argsort(order), axis=0)
 
 
 class Vectors:
