@@ -95,7 +95,12 @@ def estimate(task: Task, connection: Connection, run_id: int) -> Iterator[str]:
     least = round(scale * len(unpaid))
     yield (
         f"BabelNet ({task.language}): an estimated {likely:,} requests, at least {least:,}; "
-        f"{left:,} of today's {budget.daily:,} are left"
+        # A server with no key cannot tell which account the workers spend from.
+        + (
+            f"{left:,} of today's {budget.daily:,} are left"
+            if settings.babelnet_key
+            else f"a day has {budget.daily:,}"
+        )
         + (f", so expect {days:,} more day{'s' * (days > 1)}, doubtful words first" if days else "")
     )
 

@@ -107,5 +107,15 @@ class Draft:
             self.entries[entry] = {ids.get(id, id): sense for id, sense in senses.items()}
         self.relations = [(ids.get(a, a), ids.get(b, b), kind, x, y) for a, b, kind, x, y in self.relations]
 
+    def share_untagged(self) -> None:
+        """A sense with no part of speech may be any of its word's, so it joins each of them."""
+        tags = {pos for _, pos in self.entries if pos}
+        for lemma in [lemma for lemma, pos in self.entries if not pos]:
+            if tagged := [self.entries[lemma, pos] for pos in tags if (lemma, pos) in self.entries]:
+                untagged = self.entries.pop((lemma, ""))
+                new = {id: sense for id, sense in untagged.items() if not any(id in own for own in tagged)}
+                for senses in tagged:
+                    senses.update(new)
+
     def inflect(self, form: str, lemma: str, pos: str) -> None:
         self.forms.append((form, lemma, pos))

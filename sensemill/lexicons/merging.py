@@ -28,7 +28,7 @@ def merged(lexicons: Sequence[Lexicon]) -> Draft:
         _add_synsets(draft, lexicon, ids, terms, named=len(borrowers) < 2)
         _add_relations(draft, lexicon, ids, terms)
         _add_senses(draft, lexicon, ids, terms)
-    _share_untagged(draft)
+    draft.share_untagged()
     return draft
 
 
@@ -89,15 +89,3 @@ def _add_senses(draft: Draft, lexicon: Lexicon, ids: list[str], terms: list[str]
         sense.place = sense.place or place
         sense.key = sense.key or key
         sense.lemgram = sense.lemgram or lemgram
-
-
-def _share_untagged(draft: Draft) -> None:
-    """A sense with no part of speech may be any of its word's, so it joins each of them."""
-    tags = {pos for _, pos in draft.entries if pos}
-    for lemma in [lemma for lemma, pos in draft.entries if not pos]:
-        tagged = [draft.entries[lemma, pos] for pos in tags if (lemma, pos) in draft.entries]
-        if tagged:
-            untagged = draft.entries.pop((lemma, ""))
-            new = {id: sense for id, sense in untagged.items() if not any(id in senses for senses in tagged)}
-            for senses in tagged:
-                senses.update(new)

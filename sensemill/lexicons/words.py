@@ -18,8 +18,8 @@ def plain(word: str) -> str:
 
 
 def folded(word: str) -> str:
-    """A plain spelling without its letter case, and with е for ё, which Russians seldom type."""
-    return word.lower().replace("ё", "е")
+    """A plain spelling without letter case or ligatures, and with е for ё, which Russians seldom type."""
+    return word.lower() if word.isascii() else unicodedata.normalize("NFKC", word).lower().replace("ё", "е")
 
 
 def words_in(text: str) -> list[str]:

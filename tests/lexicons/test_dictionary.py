@@ -61,6 +61,12 @@ def test_a_language_column_names_the_language_or_is_chosen_from(write):
         draft_of(write(saved(rows)))
 
 
+def test_a_row_with_no_part_of_speech_joins_its_words_other_senses(write):
+    draft = draft_of(write(saved([*ROWS, ["crane.3", "crane", "", "a yoga pose", "", ""]])))
+    assert list(draft.entries["crane", "n"]) == ["crane.1", "crane.2", "crane.3"]
+    assert ("crane", "") not in draft.entries
+
+
 def test_merging_adds_senses_and_keeps_related_words(write):
     extra = [
         ["sense", "word", "gloss"],

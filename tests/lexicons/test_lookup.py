@@ -45,6 +45,7 @@ def small():
         ("polish", "exact polish/n"),
         ("POLISH", "case polish/n"),
         ("far", ""),
+        ("ｐｏｌｉｓｈ", "case polish/n"),
         ("cafe", ""),
         (unicodedata.normalize("NFD", "café"), "exact café/n"),
         ("ice_cream", "exact ice cream/n"),

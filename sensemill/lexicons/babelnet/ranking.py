@@ -104,7 +104,7 @@ class _Advised:
 
     @cached_property
     def _tags(self) -> Array:
-        """How often each of WordNet's synsets was tagged, under any of its words. English has counts of its own."""
+        """How often each synset was tagged, under any English word. English senses have their own counts."""
         wordnet = self.babelnet.wordnet
         _, once = np.unique(
             wordnet.senses.values.astype(np.int64) << 32 | wordnet.sense_terms, return_index=True

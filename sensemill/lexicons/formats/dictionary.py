@@ -48,6 +48,7 @@ def read(source: Source) -> Draft:
         raise InputError(f"this is a lexicon of {min(others)}, not {source.language}", source.path)
     _check_ids(draft, source)
     _relate(draft, related)
+    draft.share_untagged()
     return draft
 
 
