@@ -40,7 +40,7 @@ def until(condition, seconds=120):
     return value
 
 
-def program(name, *, apt, brew, conda=None):
+def program(name, *, apt=None, brew, conda=None):
     """A program's path, installed first if this machine lacks it."""
     local = ROOT / ".cache" / name
 
@@ -50,7 +50,7 @@ def program(name, *, apt, brew, conda=None):
         return shutil.which(name, path=os.pathsep.join([*map(str, folders), os.environ["PATH"]]))
 
     if not find():
-        if shutil.which("apt-get"):
+        if apt and shutil.which("apt-get"):
             apt_get = [
                 *(["sudo"] if os.geteuid() else []),
                 "env",

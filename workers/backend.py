@@ -1,6 +1,7 @@
 """What one process uses: its settings, the database and the resource store."""
 
 import logging
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
@@ -43,3 +44,6 @@ class Backend:
 
     def wake(self, queue: str, batches: int) -> None:
         """Tell workers of new batches. A command has nobody to tell."""
+
+    def remind(self, ready: Mapping[str, int]) -> None:
+        """Tell this process's own workers of the batches that wait in each queue."""

@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -40,6 +40,13 @@ class ServerBackend(Backend):
         """Leave it to the threads, so that a submission never waits for Redis."""
         if queue not in (PREPARATION, COMMAND):
             self._pending[queue] = batches
+        self._ring()
+
+    def remind(self, ready: Mapping[str, int]) -> None:
+        if ready:
+            self._ring()
+
+    def _ring(self) -> None:
         for alarm in self._alarms:
             alarm.set()
 
@@ -75,8 +82,7 @@ class ServerBackend(Backend):
     def _end(self, threads: list[threading.Thread], runners: list[Runner]) -> None:
         """Let short batches finish and trainings save their state. Whatever takes longer is given back."""
         self._stop.set()
-        for alarm in self._alarms:
-            alarm.set()
+        self._ring()
         deadline = time.monotonic() + _STOP_SECONDS
         for thread in threads:
             thread.join(max(0, deadline - time.monotonic()))

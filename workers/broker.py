@@ -39,7 +39,9 @@ def celery_app(settings: Settings) -> Celery:
         broker_channel_error_retry=True,
         task_ignore_result=True,
         task_publish_retry=False,
-        worker_prefetch_multiplier=1,
+        # No limit. At a limit Celery stops reading, never learns that Redis went away, and so stalls for good.
+        worker_prefetch_multiplier=0,
+        worker_enable_prefetch_count_reduction=False,
         worker_enable_remote_control=False,
         worker_pool_start_method="fork",
         worker_proc_alive_timeout=60,

@@ -4,7 +4,7 @@ import logging
 import mmap
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -64,10 +64,9 @@ class _WorkerBackend(Backend):
         except TransientError as error:
             raise Unfit(str(error)) from None
 
-    def wake(self, queue: str, batches: int) -> None:
-        """Other workers sweep for themselves."""
-        if queue not in (PREPARATION, COMMAND):
-            broker.wake(self.app, [self.me], {queue: batches})
+    def remind(self, ready: Mapping[str, int]) -> None:
+        languages = {queue: count for queue, count in ready.items() if queue not in (PREPARATION, COMMAND)}
+        broker.wake(self.app, [self.me], languages)
 
 
 def run_worker(settings: Settings, languages: Sequence[str], concurrency: int) -> int:

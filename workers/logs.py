@@ -40,4 +40,7 @@ def start(secrets: Sequence[str]) -> None:
     handler.setFormatter(_JsonLines(secrets))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("sensemill").setLevel(logging.INFO)
+    # Celery's pool keeps its messages from the root logger.
+    pool = logging.getLogger("multiprocessing")
+    pool.handlers, pool.propagate = [handler], False
     logging.captureWarnings(True)

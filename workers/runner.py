@@ -43,7 +43,9 @@ class Runner:
             with Heartbeat(self._backend, batch, command=self._command).beating():
                 self._do(batch) if batch.positions else prepare_later(self._backend, batch)
         except Abandoned:
-            log.info("gave a batch back" if self._backend.stopping else "lost a batch's lease", extra=batch.about)
+            log.info(
+                "gave a batch back" if self._backend.stopping else "lost a batch's lease", extra=batch.about
+            )
             self.give_back()
         except Exception as error:
             self._recover(batch, error)

@@ -16,7 +16,8 @@ log = logging.getLogger("sensemill.sweeper")
 def sweep(backend: Backend, scope: Scope | None = None, *, me: presence.Worker | None = None) -> None:
     """Requeue batches whose lease ran out, and wake workers for all that wait: a message may be lost.
 
-    A process that does jobs passes itself as `me`, to be counted among the living.
+    Without a `scope` this is a process's regular round, which wakes only its own workers. One that does jobs
+    passes itself as `me`, to be counted among the living.
     """
     database, settings = backend.database, backend.settings
     with database.read() as connection:
@@ -37,8 +38,11 @@ def sweep(backend: Backend, scope: Scope | None = None, *, me: presence.Worker |
             log.warning("a lease ran out", extra=batch.about)
     with database.read() as connection:
         ready = batches.ready_by_queue(connection)
-    for queue, count in ready.items():
-        backend.wake(queue, count)
+    if scope:
+        for queue, count in ready.items():
+            backend.wake(queue, count)
+    else:
+        backend.remind(ready)
 
 
 def repeat(
