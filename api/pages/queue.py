@@ -12,7 +12,6 @@ from api.pages.rendering import page, page_router, redirect, reviewer_of
 from api.pages.runs import Filters
 from api.pages.wording import TASKS
 from db import verdicts
-from sensemill.review.verdicts import Verdict
 from workers.review.judging import Item
 from workers.review.portrait import ranking
 from workers.review.selection import Place, Selection
@@ -44,7 +43,7 @@ def queue(
         "run": run,
         "wanted": asdict(wanted),
         "turn": turn,
-        "last": last and _recalled(desk, last[0], run_id),
+        "last": last[0] if last else None,
     }
     if not item:
         return page(request, "queue/finished", whole=selection.index.whole and not run.active, **context)
@@ -84,11 +83,6 @@ def undo(request: Request, desk: Desk, run_id: RunId, wanted: Filters, verdict: 
 def _place(where: str) -> Place | None:
     job, _, row = where.partition(".")
     return (int(job), int(row)) if where else None
-
-
-def _recalled(desk: Desk, verdict: Verdict, run_id: int) -> dict[str, Any]:
-    sense = desk.evidence(run_id, verdict.language).sense(verdict.answer)
-    return {"verdict": verdict, "answer": (sense and sense.gloss) or verdict.answer}
 
 
 def _evidence(item: Item) -> dict[str, Any]:

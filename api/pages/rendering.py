@@ -59,7 +59,8 @@ def page(request: Request, template: str, status: int = 200, /, **context: Any) 
 def reviewer_of(request: Request) -> str:
     """The token's name or, where no token is needed, the one that the person typed."""
     caller = request.state.caller
-    return caller.name if caller.signed_in else unquote(request.cookies.get(NAME_COOKIE, "")) or caller.name
+    typed = unquote(request.cookies.get(NAME_COOKIE, ""))
+    return typed if typed and typed.isprintable() and not caller.signed_in else caller.name
 
 
 def redirect(path: str, **query: Any) -> RedirectResponse:

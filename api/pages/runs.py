@@ -1,8 +1,10 @@
 """The list of runs, and one run's progress, results, failures and exports."""
 
 import time
+from contextlib import suppress
 from dataclasses import asdict, replace
 from datetime import datetime
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from fastapi import Depends, Form, Query, Request, Response
@@ -12,6 +14,7 @@ from api.context import LARGEST, Desk, RunId, Runs, Start
 from api.pages.rendering import page, page_router, redirect
 from api.pages.wording import TASKS, url
 from db import presence
+from sensemill.errors import NotFoundError
 from sensemill.runs import Run
 from workers.review.index import is_current
 from workers.review.selection import Selection, Wanted
@@ -61,6 +64,7 @@ def results(request: Request, desk: Desk, run_id: RunId, wanted: Filters, start:
         start=start,
         step=_ROWS,
         groups=selection.index.group_sizes,
+        gloss_of=partial(_gloss_of, desk),
         behind=not is_current(selection.index, run),
     )
 
@@ -129,6 +133,13 @@ def _pace(service: Runs, run: Run, since: float, ended: int) -> dict[str, Any]:
         "left": (run.total - count) / rate if rate > 0 else None,
         "workers": _workers(service) if run.active else [],
     }
+
+
+def _gloss_of(desk: Desk, row: Any) -> str:
+    with suppress(NotFoundError):  # results outlive their lexicon
+        if sense := desk.evidence(row.run_id, row.language).sense(row.sense):
+            return sense.gloss
+    return ""
 
 
 def _workers(service: Runs) -> list[presence.Worker]:

@@ -39,6 +39,8 @@ def sign_out(caller: Anyone) -> Response:
 
 @router.post("/desk/name")
 def set_name(caller: access.Reviewer, name: Text = "", next: Text = "/") -> Response:
-    response = redirect(access.own_path(next))
-    response.set_cookie(NAME_COOKIE, quote(checked_name(name), safe=""), _YEAR, httponly=True, samesite="lax")
+    response, printable = redirect(access.own_path(next)), "".join(filter(str.isprintable, name))
+    response.set_cookie(
+        NAME_COOKIE, quote(checked_name(printable), safe=""), _YEAR, httponly=True, samesite="lax"
+    )
     return response

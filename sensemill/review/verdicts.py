@@ -43,7 +43,7 @@ class Verdict(NamedTuple):
     finding: str = ""
     sense: str = ""  # an unattested one
     examples: str = ""  # a JSON list of [text, start, end]
-    gloss: str = ""
+    gloss: str = ""  # of the sense that was chosen or accepted
     descriptor: str = ""
     subject: str = ""
     run: int | None = None

@@ -139,13 +139,12 @@ class Evidence:
     @cached_property
     def _scorer(self) -> "Scorer":
         from sensemill.linking.scorer import Scorer
-        from workers import modelled
 
         known = {option.name for option in dataclasses.fields(ScoreOptions)}
         options = ScoreOptions(
             **{name: value for name, value in vars(self.task.options).items() if name in known}
         )
-        arguments = modelled.arguments(self.task)
+        arguments = self.task.arguments()
         arguments.update(options=options, corpora=self.corpora)
         return Scorer(**arguments)
 

@@ -76,7 +76,8 @@ def new_senses(backend: Backend, format: str, language: str, naming: str, extend
     store = backend.store
     lexicon = load_lexicon(max(senses, key=lambda s: (s.lexicon in store, s.created_at)).lexicon, store=store)
     models = [store.open(id) for id in dict.fromkeys(sense.model for sense in senses) if id in store]
-    credits = [resource.credit for resource in (lexicon.resource, *models)]
+    corpora = [store.open(id) for id in {model.meta.get("corpus") or "" for model in models} if id in store]
+    credits = [resource.credit for resource in (lexicon.resource, *models, *corpora)]
     if format == "saldo":
         return writers.saldo_rows(senses, lexicon, credits)
     return writers.wn_lmf(senses, lexicon, credits, extends)

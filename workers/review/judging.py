@@ -54,8 +54,8 @@ class Item:
 
     def likely_pos(self) -> str:
         """For a new sense: that of the suggested descriptor, else of the word's first sense."""
-        words = self.row.suggestion_words.split(", ")[:1] if self.row.suggestion_words else []
-        suggested = [s for word in words for s in self.evidence.senses(word) if s.id == self.row.suggestion]
+        above = self.evidence.senses(self.row.suggestion_words.partition(", ")[0], of_lemma=True)
+        suggested = [sense for sense in above if sense.id == self.row.suggestion]
         return next((sense.pos for sense in [*suggested, *self.senses()] if sense.pos), "n")
 
 
@@ -63,7 +63,8 @@ def verdict_on(item: Item, answer: str, reviewer: str, gloss: str, descriptor: s
     run, row, task = item.run, item.row, item.evidence.task
     if row.status != "ok":
         raise InputError(f"{row.word[:80]!r} has no result to judge: its status is {row.status}")
-    answers = [ACCEPTED, REJECTED] if run.kind == "discover" else [*(s.id for s in item.senses()), UNLISTED]
+    glosses = {} if run.kind == "discover" else {sense.id: sense.gloss for sense in item.senses()}
+    answers = [ACCEPTED, REJECTED] if run.kind == "discover" else [*glosses, UNLISTED]
     if answer not in (*answers, UNCLEAR):
         raise InputError(f"the answer must be {', '.join(answers)} or {UNCLEAR}, not {answer[:80]!r}")
     verdict = Verdict(
@@ -72,6 +73,7 @@ def verdict_on(item: Item, answer: str, reviewer: str, gloss: str, descriptor: s
         word=item.word,
         answer=answer,
         reviewer=reviewer,
+        gloss=glosses.get(answer, ""),
         proposed=item.proposed,
         naming=next(part.naming for part in run.languages if part.language == row.language),
         lexicon=task.resource("lexicon") or "",
