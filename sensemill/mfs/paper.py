@@ -15,8 +15,6 @@ from sensemill.vectors.vectors import row_sums
 
 STAGES = ("members", "gloss", "hypernym members", "hypernym gloss")
 _BASES = np.array([f"word vectors, up to {stage}" for stage in STAGES], object)
-# The paper gives no probabilities. Cosines over this temperature fit SemCor's counts best.
-_TEMPERATURE = 0.25
 
 
 class _Bags(NamedTuple):
@@ -81,10 +79,11 @@ class Cascade:
 
         scored = np.isfinite(scores)
         answered = (batch.sizes == 1) | np.logical_or.reduceat(scored, batch.starts[:-1])
+        # The paper gives no probabilities, and a sharper softmax than this fits SemCor's counts worse.
         # A sense with no score comes last, just behind the worst that has one.
         worst = -batch.top(np.where(scored, -scores, -1))
         return Shares(
-            batch.softmax(np.where(scored, scores, worst - 0.01) / _TEMPERATURE),
+            batch.softmax(np.where(scored, scores, worst - 0.01)),
             _BASES[stages].tolist(),
             explain,
             dict.fromkeys(np.flatnonzero(~answered).tolist(), "no_vector"),
