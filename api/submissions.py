@@ -49,8 +49,9 @@ class Submission(BaseModel):
 
 
 class JsonSubmission(Submission):
-    words: list[str | WordItem] | None = None
-    uses: list[UseItem] | None = None
+    # An error for each of millions of bad items would fill the memory.
+    words: list[str | WordItem] | None = Field(None, fail_fast=True)
+    uses: list[UseItem] | None = Field(None, fail_fast=True)
 
     def jobs(self) -> intake.Intake | None:
         if self.uses is None:
