@@ -56,9 +56,9 @@ def by_counts(lexicon, listed):
     by_synset = np.bincount(english.senses.values[once], english.counts[once], len(lexicon.ids))
     baseline = {}
     for word, rows in listed.items():
-        rows = sorted((row for row in rows if row.status == "ok"), key=lambda row: row.listed)
-        if rows:
-            [entry] = lexicon.find([word]).entries.values
+        if rows[0].status == "ok":
+            entry = lexicon.find([word]).entries.values[0]
+            rows = sorted(rows[: rows[0].senses], key=lambda row: row.listed)
             own = lexicon.counts[slice(*lexicon.senses.starts[entry : entry + 2])]
             counts = by_synset[lexicon.senses[entry]] if lexicon.english else own
             shares = counts / counts.sum() if counts.any() else np.arange(len(rows)) == 0
@@ -107,7 +107,7 @@ def usual_sense():
 
 
 def coverage():
-    yield "| language | entries | common words | with `paper` | uses answered | label listed | calibration error |"
+    yield "| language | entries | common words | with `paper` | uses answered | label listed | calibration |"
     yield "|---|---|---|---|---|---|---|"
     sets = {name[:2]: name for name in ["en-raganato-all", *SEMEVAL, "sv-swewic"]}
     for language in LANGUAGES:
