@@ -25,7 +25,7 @@ from sensemill.vectors import Vectors, load_vectors
 
 _SAMPLED = 300
 # The scorer errs alike on all uses of a word, so its odds are softened and EM is stopped early.
-_SOFTENING = 0.3
+_SOFTENING = 0.6
 _ROUNDS = 2
 _PRIOR_USES = 10
 
