@@ -1,5 +1,7 @@
 """Reads chosen files from a folder, a zip archive or a tar archive, without unpacking it to disk."""
 
+import errno
+import lzma
 import tarfile
 import zipfile
 import zlib
@@ -12,6 +14,16 @@ from sensemill import limits
 from sensemill.errors import InputError, LimitError
 from sensemill.files import open_bytes
 from sensemill.resources.sources import files_in
+
+_DAMAGE = (
+    EOFError,
+    RuntimeError,
+    UnicodeError,
+    lzma.LZMAError,
+    zlib.error,
+    zipfile.BadZipFile,
+    tarfile.TarError,
+)
 
 
 def is_archive(head: bytes) -> bool:
@@ -38,7 +50,7 @@ def open_member(path: Path, name: str) -> Iterator[BinaryIO]:
         with open_bytes(path / name) as stream:
             yield stream
         return
-    with _damage_reported(path):
+    with damage_reported(path):
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive, archive.open(name) as member:
                 yield cast(BinaryIO, member)
@@ -48,10 +60,13 @@ def open_member(path: Path, name: str) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def _damage_reported(path: Path) -> Iterator[None]:
+def damage_reported(path: Path) -> Iterator[None]:
     try:
         yield
-    except (EOFError, RuntimeError, zlib.error, zipfile.BadZipFile, tarfile.TarError) as error:
+    except (*_DAMAGE, OSError) as error:
+        # A false offset fails a seek, and bzip2 complains without a number. Any other is the disk's trouble.
+        if isinstance(error, OSError) and error.errno not in (errno.EINVAL, None):
+            raise
         raise InputError(f"the archive is cut off or damaged ({error})", path) from None
 
 
@@ -66,7 +81,7 @@ def members(path: Path, wanted: Callable[[str], bool]) -> dict[str, bytes]:
             raise LimitError(f"{name} is past the limit of {limits.ARCHIVE_BYTES >> 20:,} MiB", path)
         return True
 
-    with _damage_reported(path):
+    with damage_reported(path):
         if path.is_dir():
             for file in files_in(path):
                 if fits(name := file.relative_to(path).as_posix(), file.stat().st_size):

@@ -4,7 +4,6 @@ import io
 import shutil
 import tarfile
 import zipfile
-import zlib
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
@@ -18,7 +17,6 @@ HEAD_BYTES = 1 << 20
 _DEEPEST = 3
 _ZIP = b"PK\x03\x04"
 _PACKED = (_ZIP, b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
-DAMAGE = (zipfile.BadZipFile, tarfile.TarError, zlib.error, EOFError)
 
 Document = tuple[str, io.BufferedReader]
 """A name for messages, and the content. It can be read until the next document is asked for."""

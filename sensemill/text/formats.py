@@ -11,7 +11,8 @@ import numpy as np
 from sensemill import limits, progress
 from sensemill.errors import InputError, LimitError
 from sensemill.files import encoding_of
-from sensemill.text.archives import DAMAGE, documents
+from sensemill.resources.archives import damage_reported
+from sensemill.text.archives import documents
 from sensemill.text.tokens import Tokens, tokenize
 
 BLOCK_CHARACTERS = 1 << 19
@@ -27,11 +28,9 @@ Sentence = list[tuple[str, str, bool]]
 
 def read_blocks(path: Path, *, tokenized: bool) -> Iterator[Tokens]:
     """Blocks of whole lines, none longer than a passage."""
-    try:
+    with damage_reported(path):
         for name, stream in documents(path, str(path)):
             yield from _document(stream, name, tokenized)
-    except DAMAGE as error:
-        raise InputError(f"the archive is cut off or damaged ({error})", path) from None
 
 
 def _document(stream: io.BufferedReader, name: str, tokenized: bool) -> Iterator[Tokens]:
