@@ -108,11 +108,15 @@ class Runner:
             # Its user is there to see the message, and the run can go on later.
             self.give_back()
             raise error
-        passing = isinstance(error, TransientError | MemoryError) or (_is_bug(error) and not self._command)
+        # Another worker may have room on its disk, but a preparation has only one machine.
+        unfit = isinstance(error, Unfit | DatabaseDown) or (isinstance(error, OSError) and batch.positions)
+        passing = isinstance(error, TransientError | MemoryError | OSError) or (
+            _is_bug(error) and not self._command
+        )
         with self._database.write() as connection:
             if isinstance(error, Postponed):
                 batches.release(connection, batch, wait=error.until - time.time(), reason=str(error), free=True)
-            elif isinstance(error, Unfit | DatabaseDown | OSError):
+            elif unfit:
                 self._shunned.add(batch)
                 batches.release(connection, batch, reason=f"{presence.own_name()}: {message}", free=True)
             elif passing and batch.attempts < outcomes.MAX_ATTEMPTS:

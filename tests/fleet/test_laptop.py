@@ -63,7 +63,7 @@ def test_a_server_gives_back_its_batches_when_it_is_stopped(material, settings, 
     (corpus := tmp_path / "corpus.txt").write_text(world.corpus())
     server = Server(**settings | {"lease_seconds": 5})
     try:
-        options = {"name": "endless", "tokenized": True, "threads": 1, "dim": 16, "epochs": 100_000}
+        options = {"name": "endless", "tokenized": True, "threads": 1, "dim": 16, "epochs": 10_000}
         run = server.client.submit(kind="train", lang="en", corpus=corpus, options=options)
         until(lambda: "Training" in (server.client.run(run.id).activity or ""))
         small = server.client.submit(material.words(10), **material.request)

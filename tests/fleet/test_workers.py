@@ -115,7 +115,7 @@ def test_a_training_outlasts_the_server_and_saves_its_state_on_sigterm(fleet, tm
         return fleet.sql("SELECT 1 FROM batches WHERE run_id = %s AND activity LIKE %s", run, f"{activity}%")
 
     worker = fleet.add_worker(home=tmp_path / "home", lease_seconds=5)
-    endless = train("endless", epochs=100_000)
+    endless = train("endless", epochs=10_000)
     until(lambda: is_doing(endless, "Training:"))
     assert worker.terminate() == 0
     assert fleet.sql("SELECT lease, attempts FROM batches WHERE run_id = %s", endless) == [(None, 0)]
