@@ -79,14 +79,21 @@ def exports(server, small, large):
 
 
 def indexing(server, runs):
-    header("first visit to a run", "first page, ms", "search is ready after, s")
+    header(
+        "first visit to a run",
+        "first page, ms",
+        "search is ready after, s",
+        "pages meanwhile: 95th percentile, ms",
+    )
     for run in runs:
         began = time.perf_counter()
         server.http.get(f"/desk/runs/{run.id}").raise_for_status()
-        first = time.perf_counter() - began
+        first, meanwhile = time.perf_counter() - began, []
         while server.http.get(f"/desk/runs/{run.id}/progress").status_code != 205:
-            time.sleep(0.5)
-        row(f"{run.kind}, {run.total:,} results", f"{1000 * first:.0f}", f"{time.perf_counter() - began:.1f}")
+            meanwhile.append(timed(lambda run=run: server.http.get(f"/desk/runs/{run.id}")))
+            time.sleep(0.2)
+        ready, slow = time.perf_counter() - began, np.percentile(meanwhile, 95)
+        row(f"{run.kind}, {run.total:,} results", f"{1000 * first:.0f}", f"{ready:.1f}", f"{slow:.0f}")
 
 
 def pages(server, usual, uses, links, findings, ambiguous, sampled):
@@ -108,6 +115,7 @@ def pages(server, usual, uses, links, findings, ambiguous, sampled):
 
     def changed_report():
         server.client.desk.judge(uses.id, next(unjudged), "unlisted")
+        time.sleep(0.2)
         return lambda: get(f"{scored}/report", params={"seen": "old"})
 
     state = get(f"{scored}/report").text.partition("seen=")[2].partition('"')[0]

@@ -1,5 +1,6 @@
 """What the forms that start a run have in common."""
 
+from functools import lru_cache
 from typing import Any
 
 from fastapi import UploadFile
@@ -43,9 +44,20 @@ class ListForm(BaseModel):
         return (self.text.encode(), "Pasted list") if self.text.strip() else None
 
 
+def resources(service: Service) -> list[ResourceInfo]:
+    """Listing them checks every file, so it is done again only when the store holds others."""
+    store = service.backend.store
+    return _listed(service, *store.ids(), *store.names().items())
+
+
+@lru_cache(1)
+def _listed(service: Service, *contents: object) -> list[ResourceInfo]:
+    return service.resources()
+
+
 def choices(service: Service) -> dict[str, list[ResourceInfo]]:
     """The resources of each kind. A catalogue entry that is stored already comes once, under its name."""
-    listed = service.resources()
+    listed = resources(service)
     catalogued = {info.title for info in listed if not info.id}
     shown = [info for info in listed if info.names or info.title not in catalogued]
     return {kind: [info for info in shown if info.kind == kind] for kind in RESOURCE_KINDS}

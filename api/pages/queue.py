@@ -12,6 +12,7 @@ from api.pages.rendering import page, page_router, redirect, reviewer_of
 from api.pages.runs import Filters
 from api.pages.wording import TASKS
 from db import verdicts
+from workers.review.index import is_current
 from workers.review.judging import Item
 from workers.review.portrait import ranking
 from workers.review.selection import Place, Selection
@@ -24,7 +25,7 @@ Where = Annotated[str, Query(pattern=r"^([0-9]{1,9}\.[0-9]{1,9})?$")]
 
 # Every digit and letter but those of the commands: yes, no, unclear, skip and undo.
 _SENSE_KEYS = "1234567890abcdefghijklmopqrtvwxABCDEFGHIJKLMOPQRTVWX"
-_EXAMPLES = 7
+_EXAMPLES = 5
 
 
 @router.get("")
@@ -45,8 +46,9 @@ def queue(
         "turn": turn,
         "last": last[0] if last else None,
     }
+    context["whole"] = is_current(selection.index, run) and not run.active
     if not item:
-        return page(request, "queue/finished", whole=selection.index.whole and not run.active, **context)
+        return page(request, "queue/finished", **context)
     own = [verdict for verdict in given if verdict.reviewer == reviewer]
     # Others' verdicts would sway a first answer, and so inflate agreement.
     seen = {"own": own[0] if own else None, "given": given if own or again else []}

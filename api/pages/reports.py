@@ -1,9 +1,7 @@
 """The evaluation workflow: draw a sample or import labels, and watch the AUC report fill in."""
 
-import math
 import secrets
-from functools import lru_cache
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import Form, Request, Response
 
@@ -15,15 +13,12 @@ from api.pages.rendering import page, page_router, redirect, reviewer_of
 from api.pages.runs import run_page
 from api.pages.wording import LANGUAGES
 from api.verdicts import signed
-from db import verdicts
 from sensemill import limits, runs
 from sensemill.errors import InputError
-from sensemill.evaluation.auc import AucReport, Judged, auc_report
 from sensemill.evaluation.pages import roc_figure
 from sensemill.tables.inputs import words_in
 from sensemill.tables.wordlists import word_table
 from workers.review.index import is_current
-from workers.review.labels import judged_items
 
 router = page_router(prefix="/desk")
 
@@ -69,29 +64,16 @@ def report(request: Request, desk: Desk, run_id: RunId, seen: str = "") -> Respo
     if run.kind != "score":
         raise InputError("only a run that scores uses has an AUC report")
     index = desk.indexes.of(run)
-    with desk.database.read() as connection:
-        state = "-".join(map(str, (*verdicts.stamp(connection), len(index))))
-    if seen == state:
+    live = desk.reports.of(run_id, index)
+    if seen == live.state:
         return Response(status_code=204)
-    labels = judged_items(desk.database, index)
-    groups = index.language_names if len(run.languages) > 1 else [""]
-    records = tuple(
-        Judged(index.word(item), groups[index.languages[item]], label, None if math.isnan(score) else score)
-        for (item, label), score in zip(labels.items(), index.weights[list(labels)].tolist(), strict=True)
-        if label is not None
-    )
-    context = {"state": state, "judged": len(labels), "left_out": len(labels) - len(records)} | _figures(
-        records
-    )
+    lines = zip(live.report.rows, live.report.curves, strict=True) if live.report else ()
+    words = sorted(((row, curve) for row, curve in lines if row.word), key=lambda line: -line[0].n)
+    context = live._asdict() | {
+        "words": [row for row, _ in words[:_WORDS]],
+        "curves": [(row, curve) for row, curve in words if curve][:_FIGURES],
+        "roc": roc_figure,
+    }
     if seen:
         return page(request, "parts/report", run=run, **context)
     return run_page(request, desk, run, "report", behind=not is_current(index, run), **context)
-
-
-@lru_cache(16)
-def _figures(records: tuple[Judged, ...]) -> dict[str, Any]:
-    report: AucReport | None = auc_report(records) if records else None
-    lines = zip(report.rows, report.curves, strict=True) if report else ()
-    words = sorted(((row, curve) for row, curve in lines if row.word), key=lambda line: -line[0].n)
-    curves = [line for line in words if line[1]][:_FIGURES]
-    return {"report": report, "words": [row for row, _ in words[:_WORDS]], "curves": curves, "roc": roc_figure}

@@ -9,7 +9,7 @@ from fastapi import Form, Request, Response, UploadFile
 from api.access import needs
 from api.context import Runs
 from api.gate import body_up_to
-from api.pages.forms import choices
+from api.pages.forms import choices, resources
 from api.pages.rendering import page, page_router, redirect
 from api.pages.wording import LANGUAGES
 from sensemill import limits, runs
@@ -26,10 +26,8 @@ _SHOWN = 12
 
 
 @router.get("")
-def resources(request: Request, service: Runs) -> Response:
-    stored = [
-        info for info in service.resources() if info.id and info.kind in (*runs.RESOURCE_KINDS, "damaged")
-    ]
+def overview(request: Request, service: Runs) -> Response:
+    stored = [info for info in resources(service) if info.id and info.kind in (*runs.RESOURCE_KINDS, "damaged")]
     return page(request, "resources", stored=stored, choices=choices(service), languages=LANGUAGES)
 
 

@@ -14,6 +14,7 @@ from workers.review import exports, labels
 from workers.review.evidence import Evidence
 from workers.review.index import Indexes
 from workers.review.judging import Item, verdict_on
+from workers.review.reports import Reports
 from workers.service import Service
 
 NAME_CHARACTERS = 100
@@ -22,7 +23,7 @@ NAME_CHARACTERS = 100
 class Desk:
     def __init__(self, service: Service):
         self.service, self.database, self.store = service, service.backend.database, service.backend.store
-        self.indexes = Indexes(self.database)
+        self.indexes, self.reports = Indexes(self.database), Reports(self.database)
         self.evidence: Callable[[int, str], Evidence] = lru_cache(16)(partial(Evidence, service.backend))
 
     def item(self, run: Run, job: int, row: int) -> Item:

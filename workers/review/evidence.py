@@ -15,6 +15,7 @@ from sensemill.lexicons import Lexicon, load_lexicon
 from sensemill.linking.examples import prototype_examples
 from sensemill.linking.inventory import Inventory
 from sensemill.linking.options import Link, ScoreOptions
+from sensemill.mfs.options import MfsOptions
 from sensemill.resources.arrays import Array
 from sensemill.review.verdicts import UNLISTED
 from sensemill.tables.records import Use, Word
@@ -146,6 +147,8 @@ class Evidence:
         )
         arguments = self.task.arguments()
         arguments.update(options=options, corpora=self.corpora)
+        if isinstance(self.task.options, MfsOptions) and not arguments["vectors"].language:
+            del arguments["vectors"]  # as the ranker's own scorer does with multilingual ones
         return Scorer(**arguments)
 
     def _described(self, synsets: Array, word: str) -> list[Sense]:

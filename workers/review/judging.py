@@ -53,7 +53,9 @@ class Item:
         return self.evidence.senses(row.lemma, row.pos, of_lemma=True) or ranked
 
     def likely_pos(self) -> str:
-        """For a new sense: that of the suggested descriptor, else of the word's first sense."""
+        """For a new sense: SALDO's for names, else that of the suggested descriptor or the word's first sense."""
+        if self.row.kind == "name" and self.evidence.lexicon and "pm" in self.evidence.lexicon.tags:
+            return "pm"
         above = self.evidence.senses(self.row.suggestion_words.partition(", ")[0], of_lemma=True)
         suggested = [sense for sense in above if sense.id == self.row.suggestion]
         return next((sense.pos for sense in [*suggested, *self.senses()] if sense.pos), "n")

@@ -68,6 +68,9 @@ def portrait(desk: Desk, run: Run, language: str, word: str, job: int | None = N
         found.links = [row for row in answered if row.position == answered[0].position]
     else:
         found.links = [link for link in evidence.links(word) if link.status == "ok"]
+    # Prototypes of one sense stand together, so that no two lines of the diagram cross.
+    places = list(dict.fromkeys(link.sense for link in found.links))
+    found.links = sorted(found.links, key=lambda link: places.index(link.sense))
     if run.kind == "score":
         found.lines = _grouped([_line(row) for row in answered[:_LINES]])
         found.distributions = [_of_uses(answered)]
