@@ -1,7 +1,8 @@
 """What a training or a model file yields, and how it is stored."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -13,6 +14,9 @@ from sensemill.text.vocabulary import write_vocabulary
 
 MODEL = Kind("model", 1)
 LOWEST_PRIOR = 1e-3
+# Whitening must not blow up directions that hold only noise, as most do in a tiny vocabulary.
+_SMALLEST_VARIANCE = 0.3  # of the mean
+_FEWEST_PER_DIMENSION = 100  # prototypes
 
 
 def expected_priors(counts: Array, alpha: float, discount: float) -> Array:
@@ -44,6 +48,19 @@ class Parameters:
     vectors: Array  # a row for each real prototype, word by word
     alpha: float
     discount: float
+
+    def whitened(self) -> Self:
+        """The same predictions from vectors that vary equally in every direction.
+
+        Only dot products with the nodes matter in training, so a few directions, such as genre, are left to
+        dominate every cosine. Here they shrink in the prototypes and grow in the nodes.
+        """
+        if len(self.vectors) < _FEWEST_PER_DIMENSION * self.vectors.shape[1]:
+            return self
+        variances, axes = np.linalg.eigh((self.vectors.T @ self.vectors).astype(np.float64))
+        scales = np.sqrt((variances / variances.mean()).clip(_SMALLEST_VARIANCE))
+        vectors = self.vectors @ (axes / scales).astype(np.float32)
+        return replace(self, vectors=vectors, nodes=self.nodes @ (axes * scales).astype(np.float32))
 
     def write(self, builder: Builder, preparation: Preparation) -> None:
         write_vocabulary(builder, preparation, self.words, self.frequencies)

@@ -49,7 +49,7 @@ def train(
 
     def write(builder: Builder) -> None:
         real = real_prototypes(learner.counts, plan.alpha, plan.d)
-        Parameters(
+        parameters = Parameters(
             corpus.words.take(stream.ids),
             stream.frequencies,
             learner.paths,
@@ -59,7 +59,8 @@ def train(
             learner.vectors[real, : plan.dim],
             plan.alpha,
             plan.d,
-        ).write(builder, corpus.preparation)
+        )
+        (parameters.whitened() if plan.guided else parameters).write(builder, corpus.preparation)
         title = f"AdaGram model of {corpus.resource.meta['title']}"
         builder.meta.update(title=title, corpus=corpus.resource.id, tokens=len(corpus), options=asdict(plan))
 

@@ -11,7 +11,7 @@ from scipy.special import log_expit
 from benchmarks.train import posterior_errors
 from sensemill import InputError, ResourceError, load_model
 from sensemill.adagram.neighbours import nearest
-from sensemill.adagram.parameters import expected_priors, real_prototypes
+from sensemill.adagram.parameters import Parameters, expected_priors, real_prototypes
 from sensemill.resources.arrays import Ragged
 from sensemill.tables.records import Use
 from sensemill.vectors import load_vectors
@@ -28,6 +28,15 @@ def test_a_rare_word_has_no_phantom():
     counts = np.array([[20.0, 1e-6, 0]])
     assert expected_priors(counts, 0.1, 0)[0, 1] > 1e-3
     assert real_prototypes(counts, 0.1, 0).tolist() == [[True, False, False]]
+
+
+def test_whitening_evens_the_variance_and_changes_no_prediction():
+    random = np.random.default_rng(0)
+    vectors, nodes = random.standard_normal((2, 500, 3), np.float32)
+    vectors = vectors @ np.array([[2, 1, 0], [0, 2, 0], [0, 1, 2]], np.float32)
+    white = Parameters([], None, None, nodes, None, None, vectors, 0.1, 0).whitened()
+    np.testing.assert_allclose(white.vectors @ white.nodes.T, vectors @ nodes.T, atol=1e-4)
+    np.testing.assert_allclose(white.vectors.T @ white.vectors, np.eye(3) * (vectors**2).sum() / 3, atol=0.1)
 
 
 def test_uses_are_disambiguated_and_unknown_words_counted(model):
