@@ -21,6 +21,7 @@ from sensemill.vectors.vectors import unit
 _PAPER_WINDOW = 4
 # Training drops unknown words before it opens a window, so a use is read this many windows wide.
 _REACH = 4
+_FUNCTION_WORD_SHARE, _FUNCTION_WORD_USES = 1e-3, 10_000
 
 
 class Disambiguation(NamedTuple):
@@ -141,8 +142,12 @@ class Model(Vocabulary):
         ids = self.find(words)
         rows = np.unique(self.rows[ids[ids >= 0]])
         rows = rows[rows >= 0]
-        # A word may be near by several of its prototypes, and is named once.
-        near = dict(zip(rows.tolist(), self.neighbours(rows, 2 * neighbours).rows, strict=True))
+        # Ask for more: a word near by several prototypes is named once, and a function word not at all.
+        telling = self.frequencies < max(_FUNCTION_WORD_USES, _FUNCTION_WORD_SHARE * self.frequencies.sum())
+        near = {}
+        for row, found in zip(rows.tolist(), self.neighbours(rows, 4 * neighbours).rows, strict=True):
+            owners = self.owners[found[found >= 0]]
+            near[row] = [*dict.fromkeys(self.words.take(owners[telling[owners]]))][:neighbours]
         described = []
         for word, id in zip(words, ids.tolist(), strict=True):
             if id < 0:
@@ -150,9 +155,8 @@ class Model(Vocabulary):
                 continue
             for slot in np.argsort(-self.priors[id], kind="stable").tolist():
                 if (row := int(self.rows[id, slot])) >= 0:
-                    names = [*dict.fromkeys(self.words.take(self.owners[near[row][near[row] >= 0]]))]
                     prior, uses = float(self.priors[id, slot]), round(float(self.counts[id, slot]))
-                    shown = ", ".join(names[:neighbours])
+                    shown = ", ".join(near[row])
                     described.append(PrototypeRow(self.language, word, "ok", slot + 1, prior, uses, shown))
         return described
 
