@@ -1,12 +1,12 @@
 """The paper's usual-sense method, beside the same method written per word on gensim and NLTK.
 
-    python -m benchmarks.mfs_paper [--words N]
+    python -m benchmarks.mfs_paper [--every N]
 
 Both have their resources loaded, and answer each of WordNet's words once.
 """
 
 import argparse
-import random
+import gc
 import re
 import tempfile
 import time
@@ -78,6 +78,7 @@ class PerWord:
 
 
 def timed(work):
+    gc.freeze()  # or each side would pay for the collector's walks through the other's objects
     start = time.process_time()
     return work(), time.process_time() - start
 
@@ -95,13 +96,13 @@ def compare(title, words, ranker, per_word):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--words", type=int, help="a random sample of this size; by default all")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="take only every Nth word")
     arguments = parser.parse_args()
     warnings.filterwarnings("ignore", "The multilingual functions")
     lexicon = load_lexicon("wordnet")
     ranker = Ranker(lexicon, load_vectors(GLOVE), MfsOptions(method="paper"))
     listed = list(zip(lexicon.words(), lexicon.senses.lengths.tolist(), strict=True))
-    sample = random.Random(0).sample(listed, arguments.words or len(listed))
+    sample = listed[:: arguments.every]
     vectors = KeyedVectors.load_word2vec_format(GLOVE, no_header=True)
     with tempfile.TemporaryDirectory() as folder:
         nltk_wordnet(Path(folder))
