@@ -93,11 +93,10 @@ def conflicts(connection: Connection, start: int, limit: int) -> tuple[int, list
 
 def counts(connection: Connection) -> dict[str, Counter[str]]:
     """How many verdicts of each kind stand for each reviewer."""
-    groups = verdicts.c["reviewer", "kind"]
+    groups = verdicts.c.reviewer, verdicts.c.kind
     found: dict[str, Counter[str]] = defaultdict(Counter)
-    for reviewer, kind, number in connection.execute(
-        select(*groups, func.count()).where(_where()).group_by(*groups)
-    ):
+    query: Select[str, str, int] = select(*groups, func.count()).where(_where()).group_by(*groups)
+    for reviewer, kind, number in connection.execute(query):
         found[reviewer][kind] = number
     return dict(sorted(found.items()))
 

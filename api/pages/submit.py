@@ -1,7 +1,7 @@
 """The form that starts a run, and its preview of how a list was read."""
 
 from itertools import islice
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import Form, Request, Response
 
@@ -14,6 +14,7 @@ from api.pages.wording import LANGUAGES
 from db.jobs import Job
 from sensemill import limits
 from sensemill.errors import InputError
+from sensemill.resources import catalogue
 from workers import intake
 from workers.kinds import kind_named
 
@@ -23,7 +24,7 @@ _COUNTED, _SHOWN = 5000, 8
 
 
 class NewRun(RunForm, ListForm):
-    kind: str = "mfs"
+    kind: Literal["mfs", "link", "score", "discover"] = "mfs"
     blind: bool = False
     all_senses: bool = False
 
@@ -36,7 +37,8 @@ def form(request: Request, service: Runs, lexicon: str = "", model: str = "", ve
 
 @router.post("")
 def submit(service: Runs, form: Annotated[NewRun, Form()]) -> Response:
-    source, every = form.source(), form.all_senses
+    # BabelNet's other senses cannot be looked up later, and a reviewer has to choose among them.
+    source, every = form.source(), form.all_senses or catalogue.is_babelnet(form.lexicon)
     options = {"blind": form.blind, "all_senses": every, "explain": every} if form.kind == "mfs" else {}
     request = form.request(form.kind, source[1] if source else "Every word", **options)
     if not source and not kind_named(form.kind).words:

@@ -41,7 +41,7 @@ class Verdict(NamedTuple):
     prototype: int | None = None
     prior: float | None = None
     finding: str = ""
-    sense: str = ""  # an unattested one
+    sense: str = ""  # the finding's own: the unattested one, or the nearest listed
     examples: str = ""  # a JSON list of [text, start, end]
     gloss: str = ""  # of the sense that was chosen or accepted
     descriptor: str = ""

@@ -1,6 +1,7 @@
 """The pages over HTTP, on a server that has no worker."""
 
 import re
+from dataclasses import replace
 
 import pytest
 from fastapi.testclient import TestClient
@@ -8,7 +9,9 @@ from lxml import html
 
 from api.app import create_app
 from db import batches, outcomes
+from sensemill import load_lexicon
 from tests import world
+from tests.babelnet_server import KEY, BabelNetServer, Content
 from tests.pages.helpers import finished, on_both, request, table, uses
 from tests.servers import command, until
 from workers.service import Service
@@ -109,6 +112,37 @@ def test_the_queue_of_uses_shows_nothing_that_depends_on_a_score_or_on_other_rev
     stone, music = (web.get(f"/desk/runs/{run}/review?at={job}.0").text for job in (0, 1))
     own = r"<blockquote.*</blockquote>|\d\.0|value=\"\d\""
     assert stone != music and re.sub(own, "", stone) == re.sub(own, "", music)
+
+
+def test_a_corpus_is_uploaded_and_trained_on_and_labels_are_imported_for_a_report(web, service):
+    file = {"files": ("small.txt", "\n".join(world.corpus().splitlines()[:500]))}
+    uploaded = web.post("/desk/resources", data={"kind": "corpus", "lang": "English"}, files=file)
+    assert "Running words4,500" in text(uploaded)
+    corpus = uploaded.url.path.rpartition("/")[2]
+    path = web.post("/desk/resources/train", data={"corpus": corpus, "name": "desk-small"}).url.path
+    service.wait(int(path.rpartition("/")[2]))
+    assert "The model desk-small is ready" in text(web.get(path))
+    assert "desk-small: " in text(web.get("/desk/new"))
+
+    labels = table(uses("bank", "river", 5, "unlisted"), uses("bank", "money", 5, "bank.money"))
+    form = {"model": "desk-model", "lexicon": "desk-lexicon", "reviewer": "reviewer 2"}
+    path = web.post("/desk/labels", data=form, files={"file": ("labels.tsv", labels)}).url.path
+    service.wait(int(path.split("/")[3]))
+    assert until(lambda: read(web.get(path)).xpath("//*[@id='auc']/text()")) == ["1.00"]
+    assert "reviewer 2" in text(web.get("/desk/verdicts"))
+
+
+def test_a_run_on_babelnet_is_reviewed_without_more_requests(settings, store):
+    with BabelNetServer(Content({"en": load_lexicon(store=store)})) as babelnet:
+        app = create_app(replace(settings, babelnet_url=babelnet.url, babelnet_key=KEY), loopback=True)
+        web = TestClient(app, base_url="http://127.0.0.1")
+        path = web.post("/desk/new", data={"text": "apple", "lexicon": "babelnet"}).url.path
+        app.state.service.wait(1)
+        asked = len(babelnet.asked)
+        assert "Eurasian tree" in text(web.get("/desk/word?word=apple"))
+        [tree] = read(web.get(f"{path}/review")).xpath("//button[contains(., 'Eurasian tree')]/@value")
+        assert "1 of 1 judged" in text(web.post(f"{path}/review", data={"job": 0, "row": 0, "answer": tree}))
+        assert tree.startswith("bn:") and len(babelnet.asked) == asked
 
 
 def test_the_preview_names_the_line_that_cannot_be_read(web):

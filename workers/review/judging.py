@@ -53,12 +53,13 @@ class Item:
         return self.evidence.senses(row.lemma, row.pos, of_lemma=True) or ranked
 
     def likely_pos(self) -> str:
-        """For a new sense: SALDO's for names, else that of the suggested descriptor or the word's first sense."""
-        if self.row.kind == "name" and self.evidence.lexicon and "pm" in self.evidence.lexicon.tags:
+        """For a new sense: the suggested descriptor's if the word can have that, else the word's first."""
+        lexicon = self.evidence.lexicon
+        if self.row.kind == "name" and lexicon and "pm" in lexicon.tags:
             return "pm"
         above = self.evidence.senses(self.row.suggestion_words.partition(", ")[0], of_lemma=True)
-        suggested = [sense for sense in above if sense.id == self.row.suggestion]
-        return next((sense.pos for sense in [*suggested, *self.senses()] if sense.pos), "n")
+        possible = [sense.pos for sense in self.senses() if sense.pos] or ["n", "v", "a"]
+        return next((s.pos for s in above if s.id == self.row.suggestion and s.pos in possible), possible[0])
 
 
 def verdict_on(item: Item, answer: str, reviewer: str, gloss: str, descriptor: str | None, pos: str) -> Verdict:
