@@ -19,6 +19,7 @@ from pathlib import Path
 
 import psutil
 
+from sensemill.resources.sources import digest_of
 from tests.fleet.material import Material, differences, ended, stored
 from tests.servers import Fleet, Postgres, until
 
@@ -111,7 +112,7 @@ def damage_a_cache(fleet, run, words):
 
 
 def submit_again(fleet, run, words):
-    assert fleet.submit(words, key=f"run {run}") == run
+    assert fleet.submit(words, key=digest_of(words)) == run
 
 
 def cancel_and_retry(fleet, run, words):
@@ -129,25 +130,25 @@ FAULTS = [
 def soak(fleet, jobs, faults):
     """Each fault strikes a run of its own, while the run before it may still be recovering."""
     plan = [fault for _ in range(0, faults, len(FAULTS)) for fault in fleet.random.sample(FAULTS, len(FAULTS))]
-    size, struck = -(-jobs // faults), 0
-    for run, fault in enumerate(plan[:faults], 1):
-        words = fleet.material.words(size, seed=run)
-        assert fleet.submit(words, key=f"run {run}") == run
+    size, struck, runs = -(-jobs // faults), 0, []
+    for seed, fault in enumerate(plan[:faults]):
+        words = fleet.material.words(size, seed=seed)
+        runs.append(run := fleet.submit(words, key=digest_of(words)))
         until(lambda run=run: (counts := fleet.backlog(run))[1] or not counts[0])
         time.sleep(fleet.random.uniform(0, 0.15))
         struck += (left := fleet.backlog(run)[0]) > 0
         print(f"run {run}, {left} batches left: {fault.__name__.replace('_', ' ')}", file=sys.stderr)
         fault(fleet, run, words)
-        ended(fleet.client, max(1, run - 1))
+        ended(fleet.client, runs[max(0, seed - 1)])
     found = Counter({"jobs": size * faults, "faults in mid-run": struck})
-    for run in range(1, faults + 1):
+    for seed, run in enumerate(runs):
         progress, rows = ended(fleet.client, run), stored(fleet.settings["database_url"], run)
         answered = len({row[0] for row in rows})
         found["lost"] += size - answered
         found["failed"] += progress.failed
         found["stored twice"] += len(rows) - answered + max(0, progress.done - size)
         found["different"] += len(
-            differences(rows, fleet.material.expected(fleet.material.words(size, seed=run)))
+            differences(rows, fleet.material.expected(fleet.material.words(size, seed=seed)))
         )
     sweepers = [fleet.server, *fleet.workers]
     found["leases that ran out"] = sum(len(process.logged("a lease ran out")) for process in sweepers)
@@ -155,7 +156,7 @@ def soak(fleet, jobs, faults):
 
 
 def resume(fleet):
-    """Seconds from each fault to the end of a small run."""
+    """Seconds until a small run ends: after a fault, and behind a large run."""
     words = fleet.material.words(6000)
     ended(fleet.client, fleet.submit(words))
     with fleet.holding("usual_senses") as held:
@@ -169,13 +170,16 @@ def resume(fleet):
         run = fleet.submit(words)
         time.sleep(0.5)
         fleet.redis.flush()
-    return seconds | {"seconds after a flush": _finishing(fleet, run)}
+    seconds["seconds after a flush"] = _finishing(fleet, run)
+    large = fleet.submit(fleet.material.words(1_000_000))
+    until(lambda: fleet.client.run(large).done)
+    return seconds | {"seconds behind a million jobs": _finishing(fleet, fleet.submit(words[:100]))}
 
 
 def _finishing(fleet, run):
     began = time.monotonic()
     assert ended(fleet.client, run).state == "done"
-    return round(time.monotonic() - began)
+    return round(time.monotonic() - began, 1)
 
 
 def main():

@@ -52,7 +52,8 @@ class Batch:
     def of(cls, row: Row[Any]) -> Self:
         positions = row.positions or range(row.first, row.first + row.size)
         named = {field.name: getattr(row, field.name) for field in fields(cls)}
-        return cls(**named | {"positions": positions})
+        named["positions"] = positions
+        return cls(**named)
 
     @property
     def about(self) -> dict[str, object]:
@@ -154,7 +155,7 @@ def expired(connection: Connection, scope: Scope | None = None) -> list[Batch]:
 def ready_by_queue(connection: Connection) -> dict[str, int]:
     """How many batches of each queue wait for nothing but a worker."""
     query = select(batches.c.queue, func.count()).where(_ready(connection)).group_by(batches.c.queue)
-    return dict(connection.execute(query).all())  # type: ignore[arg-type]
+    return dict(connection.execute(query).all())
 
 
 def frontier(connection: Connection, run_id: int) -> int | None:
@@ -172,7 +173,7 @@ def holding(connection: Connection, run_id: int, position: int) -> Batch | None:
     )
 
 
-def outstanding(connection: Connection, run_id: int) -> Sequence[Row[Any]]:
+def outstanding(connection: Connection, run_id: int) -> Sequence[Row[*tuple[Any, ...]]]:
     """What the unfinished batches of a run are doing, by queue."""
     query = (
         select(

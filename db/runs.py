@@ -22,6 +22,7 @@ Resources = dict[str, list[str]]
 _LARGEST_ID = 2**31 - 1
 # How long a command, perhaps a detached one, may take to start on its run.
 _START_SECONDS = 30
+_MOST_NOTICES = 100
 
 
 def create(connection: Connection, languages: Sequence[str], **columns: Any) -> int:
@@ -123,6 +124,14 @@ def start(
     connection.execute(update(batches).where(batches.c.run_id == run_id, batches.c.held).values(held=False))
     changes = {"state": "running", "credits": credits, "notices": get(connection, run_id).notices + notices}
     connection.execute(update(runs).where(runs.c.id == run_id).values(changes))
+
+
+def add_notices(connection: Connection, run_id: int, notices: Sequence[str]) -> None:
+    """Keep what a job had to tell, for a user who is on another machine."""
+    mine = runs.c.id == run_id
+    known = connection.scalar(select(runs.c.notices).where(mine).with_for_update(key_share=True)) or []
+    merged = list(dict.fromkeys([*known, *notices]))[: max(len(known), _MOST_NOTICES)]
+    connection.execute(update(runs).where(mine).values(notices=merged))
 
 
 def end(connection: Connection, run_id: int, state: RunState, error: str | None = None) -> None:

@@ -59,7 +59,7 @@ def any_made(connection: Connection) -> bool:
     return bool(connection.scalar(select(exists().select_from(tokens))))
 
 
-def listed(connection: Connection) -> Sequence[Row[Any]]:
+def listed(connection: Connection) -> Sequence[Sequence[Any]]:
     query = select(*tokens.c["name", "roles", "created_at", "revoked_at"]).order_by(tokens.c.created_at)
     return connection.execute(query).all()
 

@@ -27,6 +27,7 @@ class Heartbeat(progress.Reporter):
         self._backend, self._batch, self._command = backend, batch, command
         self._stop, self._lost = threading.Event(), False
         self._activity: str | None = None
+        self.notices: list[str] = []
         # A command goes on showing the steps of its own run.
         self._outer = progress.current()
 
@@ -61,7 +62,10 @@ class Heartbeat(progress.Reporter):
             self._activity = outer
 
     def notice(self, message: str) -> None:
-        self._outer.notice(message)
+        if self._command:
+            self._outer.notice(message)
+        else:
+            self.notices.append(message)
 
     def _beat(self) -> None:
         settings = self._backend.settings

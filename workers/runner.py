@@ -19,6 +19,7 @@ from workers.kinds import kind_named
 from workers.submission import prepare_later
 from workers.tasks import Later, Rows, Task, Work
 
+_OF_THE_MACHINE = (OSError, ImportError)
 log = logging.getLogger("sensemill.worker")
 
 
@@ -39,8 +40,9 @@ class Runner:
             batch = self._batch = batches.claim(connection, self._scope, seconds, self._shunned.now())
         if batch is None:
             return False
+        heartbeat = Heartbeat(self._backend, batch, command=self._command)
         try:
-            with Heartbeat(self._backend, batch, command=self._command).beating():
+            with heartbeat.beating():
                 self._do(batch) if batch.positions else prepare_later(self._backend, batch)
         except Abandoned:
             log.info(
@@ -53,6 +55,9 @@ class Runner:
             self.give_back()
             raise
         self._batch = None
+        if heartbeat.notices:
+            with self._database.write() as connection:
+                runs.add_notices(connection, batch.run_id, list(map(_line, heartbeat.notices)))
         return True
 
     def give_back(self) -> None:
@@ -108,11 +113,10 @@ class Runner:
             # Its user is there to see the message, and the run can go on later.
             self.give_back()
             raise error
-        # Another worker may have room on its disk, but a preparation has only one machine.
-        unfit = isinstance(error, Unfit | DatabaseDown) or (isinstance(error, OSError) and batch.positions)
-        passing = isinstance(error, TransientError | MemoryError | OSError) or (
-            _is_bug(error) and not self._command
-        )
+        # Another worker may have a sound disk and installation. A preparation or a command has only this one.
+        others_may = bool(batch.positions) and not self._command
+        unfit = isinstance(error, Unfit | DatabaseDown) or (others_may and isinstance(error, _OF_THE_MACHINE))
+        passing = isinstance(error, TransientError | MemoryError | OSError) or (others_may and _is_bug(error))
         with self._database.write() as connection:
             if isinstance(error, Postponed):
                 batches.release(connection, batch, wait=error.until - time.time(), reason=str(error), free=True)
@@ -149,7 +153,7 @@ def _isolated(work: Work, asked: list[Job], batch: Batch) -> list[Rows | Later |
     """Each job's outcome or error. A batch that raises is halved until the job at fault is alone."""
     try:
         return list(work(asked, batch.round))
-    except (Postponed, TransientError, OSError):
+    except (Postponed, TransientError, *_OF_THE_MACHINE):
         raise
     except Exception as error:
         if len(asked) > 1:
@@ -180,5 +184,8 @@ def _is_bug(error: Exception) -> bool:
 
 
 def _message(error: Exception) -> str:
-    text = f"{type(error).__name__}: {error}" if _is_bug(error) else str(error)
+    return _line(f"{type(error).__name__}: {error}" if _is_bug(error) else str(error))
+
+
+def _line(text: str) -> str:
     return text.partition("\n")[0][:1000].encode("utf-8", "replace").decode().replace("\0", "")

@@ -4,8 +4,10 @@ import pytest
 from sqlalchemy import inspect, select, update
 
 from db import batches, outcomes, tables
-from db.batches import Scope
+from db.batches import PREPARATION, Scope
 from db.database import REVISION
+from sensemill.resources import uploads
+from sensemill.resources.store import Store
 from sensemill.runs import Request
 from workers import intake
 from workers.backend import Backend
@@ -113,3 +115,13 @@ def test_a_word_that_kills_every_command_fails_in_the_end(backend, submit):
         assert claim(backend, -1)
         service.retry(run)
     assert service.run(run).failed == 1
+
+
+def test_what_a_server_notices_in_preparing_a_run_reaches_its_user(backend, tmp_path):
+    service = Service(Backend(backend.settings, backend.database, Store(tmp_path, paths=False)), own=False)
+    with uploads.receiving(service.backend.store) as receiver:
+        receiver.add(b"he wai, he awa")
+    corpus = uploads.assemble(service.backend.store, {"corpus.txt": receiver.digest})
+    run = service.submit(Request(kind="train", lang="mi", corpus=[corpus], options={"name": "model"}))
+    Runner(service.backend, Scope((PREPARATION,))).step()
+    assert any("no lemmatiser" in notice for notice in service.run(run.id).notices)
