@@ -7,7 +7,6 @@ from sensemill.adagram import exports, julia
 from sensemill.adagram.model import Model
 from sensemill.adagram.parameters import MODEL
 from sensemill.errors import ResourceError
-from sensemill.resources import catalogue
 from sensemill.resources.resource import Builder, Resource
 from sensemill.resources.store import Ref, Store
 from sensemill.tags import read_language
@@ -33,19 +32,7 @@ def _compile(path: Path, builder: Builder, options: dict[str, Any]) -> None:
     parameters.write(builder, Preparation.behind(parameters.words, options["language"]))
 
 
-def as_vectors(ref: Ref, language: str, store: Store) -> Resource | None:
-    """A vectors resource made from `ref`, if that is a model."""
-    if not _is_model(ref, store):
-        return None
+def as_vectors(ref: Ref, language: str, store: Store) -> Resource:
+    """A vectors resource made from a model."""
     model = load_model(ref, language=language, store=store)
     return store.build(VECTORS, model.resource.id, lambda builder: exports.write_vectors(model, builder))
-
-
-def _is_model(ref: Ref, store: Store) -> bool:
-    if resource := store.stored(ref):
-        return resource.kind.name == MODEL.name
-    assert isinstance(ref, str | Path)
-    if isinstance(ref, str) and catalogue.find(ref):
-        return False
-    path = store.path_of(ref, "vectors")
-    return path.is_file() and julia.is_model(path)

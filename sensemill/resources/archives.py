@@ -1,20 +1,23 @@
-"""Reads chosen files from a folder, a zip archive or a tar archive, without unpacking it to disk."""
+"""Reads files from a folder, a zip archive or a tar archive, without unpacking it to disk."""
 
 import errno
+import io
 import lzma
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import IO, BinaryIO, NamedTuple, cast
 
 from sensemill import limits
 from sensemill.errors import InputError, LimitError
 from sensemill.files import open_bytes
 from sensemill.resources.sources import files_in
 
+ZIP = b"PK\x03\x04"
 _DAMAGE = (
     EOFError,
     RuntimeError,
@@ -26,21 +29,38 @@ _DAMAGE = (
 )
 
 
+class Member(NamedTuple):
+    """A file by its path inside. It can be opened until the next member is asked for."""
+
+    name: str
+    size: int
+    open: Callable[[], AbstractContextManager[IO[bytes]]]
+
+
 def is_archive(head: bytes) -> bool:
     """Whether a file that starts so, once decompressed, is a zip or tar archive."""
-    return head.startswith(b"PK\x03\x04") or head[257:262] == b"ustar"
+    return head.startswith(ZIP) or (head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:257])
+
+
+def walk(path: Path) -> Iterator[Member]:
+    """The files of a folder or an archive. Read them under `damage_reported`."""
+    if path.is_dir():
+        for file in files_in(path):
+            yield Member(file.relative_to(path).as_posix(), file.stat().st_size, partial(file.open, "rb"))
+        return
+    with open_bytes(path) as stream:
+        zipped = cast(io.BufferedReader, stream).peek().startswith(ZIP)
+        yield from _zipped(path) if zipped else _tarred(stream, path)
 
 
 def names_in(path: Path) -> list[str] | None:
     """The files inside a folder or an archive; None if it is neither."""
-    if path.is_dir():
-        return [file.relative_to(path).as_posix() for file in files_in(path)]
-    with open_bytes(path) as stream:
-        if not is_archive(stream.read(512)):
-            return None
-    names: list[str] = []
-    members(path, lambda name: bool(names.append(name)))  # type: ignore[func-returns-value]
-    return [name for name in names if not name.endswith("/")]
+    if not path.is_dir():
+        with open_bytes(path) as stream:
+            if not is_archive(stream.read(512)):
+                return None
+    with damage_reported(path):
+        return [member.name for member in walk(path)]
 
 
 @contextmanager
@@ -51,12 +71,24 @@ def open_member(path: Path, name: str) -> Iterator[BinaryIO]:
             yield stream
         return
     with damage_reported(path):
-        if zipfile.is_zipfile(path):
-            with zipfile.ZipFile(path) as archive, archive.open(name) as member:
-                yield cast(BinaryIO, member)
-        else:
-            with open_bytes(path) as stream, tarfile.open(fileobj=stream, mode="r|") as tar:
-                yield cast(BinaryIO, tar.extractfile(next(info for info in tar if info.name == name)))
+        for member in walk(path):
+            if member.name == name:
+                with member.open() as content:
+                    yield cast(BinaryIO, content)
+                return
+
+
+def members(path: Path, wanted: Callable[[str], bool]) -> dict[str, bytes]:
+    """The content of each wanted file, by its path inside the folder or archive."""
+    found: dict[str, bytes] = {}
+    with damage_reported(path):
+        for name, size, opened in walk(path):
+            if wanted(name):
+                if size + sum(map(len, found.values())) > limits.ARCHIVE_BYTES:
+                    raise LimitError(f"{name} is past the limit of {limits.ARCHIVE_BYTES >> 20:,} MiB", path)
+                with opened() as content:
+                    found[name] = content.read()
+    return found
 
 
 @contextmanager
@@ -70,30 +102,30 @@ def damage_reported(path: Path) -> Iterator[None]:
         raise InputError(f"the archive is cut off or damaged ({error})", path) from None
 
 
-def members(path: Path, wanted: Callable[[str], bool]) -> dict[str, bytes]:
-    """The content of each wanted file, by its path inside the folder or archive."""
-    found: dict[str, bytes] = {}
+def _zipped(path: Path) -> Iterator[Member]:
+    def opened(info: zipfile.ZipInfo) -> IO[bytes]:
+        try:
+            return archive.open(info)
+        except RuntimeError:
+            raise InputError("the archive needs a password or another program; unpack it", path) from None
 
-    def fits(name: str, size: int) -> bool:
-        if not wanted(name):
-            return False
-        if size + sum(map(len, found.values())) > limits.ARCHIVE_BYTES:
-            raise LimitError(f"{name} is past the limit of {limits.ARCHIVE_BYTES >> 20:,} MiB", path)
-        return True
+    with zipfile.ZipFile(path) as archive:
+        files = [info for info in archive.infolist() if not info.is_dir()]
+        if sum(info.file_size for info in files) > limits.UNPACKED_BYTES:
+            raise LimitError(f"holds more than the limit of {limits.UNPACKED_BYTES >> 20:,} MiB", path)
+        for info in sorted(files, key=lambda info: info.filename.split("/")):
+            yield Member(info.filename, info.file_size, partial(opened, info))
 
-    with damage_reported(path):
-        if path.is_dir():
-            for file in files_in(path):
-                if fits(name := file.relative_to(path).as_posix(), file.stat().st_size):
-                    found[name] = file.read_bytes()
-        elif zipfile.is_zipfile(path):
-            with zipfile.ZipFile(path) as archive:
-                for info in archive.infolist():
-                    if fits(info.filename, info.file_size):
-                        found[info.filename] = archive.read(info)
-        else:
-            with open_bytes(path) as stream, tarfile.open(fileobj=stream, mode="r|") as tar:
-                for member in tar:
-                    if member.isfile() and fits(member.name, member.size) and (data := tar.extractfile(member)):
-                        found[member.name] = data.read()
-    return found
+
+def _tarred(stream: BinaryIO, path: Path) -> Iterator[Member]:
+    with tarfile.open(fileobj=stream, mode="r|") as archive:
+        for info in archive:
+            if info.isfile() and (content := archive.extractfile(info)):
+                yield Member(info.name, info.size, partial(nullcontext, content))
+        # tarfile stops without a word at a missing or damaged header; a whole archive ends in zeros.
+        assert archive.fileobj
+        ended = archive.fileobj.tell() == archive.offset + tarfile.BLOCKSIZE
+        while ended and (padding := archive.fileobj.read(1 << 20)):
+            ended = not padding.strip(b"\0")
+        if not ended:
+            raise InputError("the archive is cut off or damaged", path)

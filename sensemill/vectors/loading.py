@@ -16,19 +16,30 @@ from sensemill.vectors.vectors import VECTORS, Vectors
 
 def load_vectors(ref: Ref | None = None, *, language: str = "", store: Store | None = None) -> Vectors:
     """The vectors that `ref` names, or else the language's default."""
-    from sensemill.adagram.loading import as_vectors  # not at the top: models are built on this package
-
     language = read_language(language)
     ref = ref or catalogue.default("vectors", language or "en")[0]
     store = store or Store()
-    vectors = Vectors(
-        as_vectors(ref, language, store)
-        or store.resolve(VECTORS, ref, _compile, _options(ref, language, store))
-    )
+    if _is_model(ref, store):
+        from sensemill.adagram.loading import as_vectors
+
+        ref = as_vectors(ref, language, store)
+    vectors = Vectors(store.resolve(VECTORS, ref, _compile, _options(ref, language, store)))
     if language and vectors.language not in ("", language):
         title = vectors.resource.meta["title"]
         raise ResourceError(f"{title} holds vectors for {vectors.language}, not {language}")
     return vectors
+
+
+def _is_model(ref: Ref, store: Store) -> bool:
+    if resource := store.stored(ref):
+        return resource.kind.name == "model"
+    assert isinstance(ref, str | Path)
+    if isinstance(ref, str) and catalogue.find(ref):
+        return False
+    from sensemill.adagram import julia
+
+    path = store.path_of(ref, VECTORS.name)
+    return path.is_file() and julia.is_model(path)
 
 
 def _options(ref: Ref, language: str, store: Store) -> dict[str, str]:

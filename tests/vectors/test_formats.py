@@ -136,7 +136,7 @@ BAD = {
     "cut off or damaged": gzip.compress(text())[:-20],
     "do not pair up": pickle.dumps((WORDS[1:], ROWS)),
     "pass the .vec file": struct.pack("<ii", 793712314, 12),
-    "it holds 50d.txt, 100d.txt; pass one": zipped({"50d.txt": text(), "100d.txt": text()}),
+    "it holds 100d.txt, 50d.txt; pass one": zipped({"50d.txt": text(), "100d.txt": text()}),
     "not vectors that sensemill reads": b"just some words\n",
 }
 
