@@ -17,7 +17,8 @@ _BLOCK = 4096
 def header(head: bytes) -> tuple[int, int] | None:
     """The number of words and the dimension, if the first line gives them."""
     fields = head.removeprefix(codecs.BOM_UTF8).partition(b"\n")[0].split()
-    return (int(fields[0]), int(fields[1])) if len(fields) == 2 and all(map(bytes.isdigit, fields)) else None
+    numbers = len(fields) == 2 and all(field.isdigit() and len(field) < 20 for field in fields)
+    return (int(fields[0]), int(fields[1])) if numbers else None
 
 
 def trailing_numbers(line: bytes) -> int:
