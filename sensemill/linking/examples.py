@@ -13,7 +13,7 @@ from sensemill.resources.arrays import Array, starts_of
 from sensemill.tables.records import Use
 from sensemill.text import Corpus
 
-_SAMPLED = 300
+_SAMPLED = 2000  # enough to show a prototype with one per cent of the uses
 _READABLE = range(40, 260)  # characters
 _TRIES = 6  # sentences read for each one shown
 

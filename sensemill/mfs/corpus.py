@@ -81,7 +81,7 @@ class OwnCorpus:
     ):
         # Multilingual vectors, which name no language, make the scorer worse.
         pretrained = vectors if vectors.language else None
-        scoring = ScoreOptions(method=options.method)
+        scoring = ScoreOptions(method=options.method, corrections=options.corrections)
         self._scorer = Scorer(lexicon, model, scoring, vectors=pretrained, corpora=corpora, store=store)
         self._evidence = self._scored_uses if corpora else self._linked_prototypes
         self._priors = []

@@ -1,7 +1,8 @@
 """What a usual-sense run can be asked for, and the rows it gives."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sensemill.errors import InputError
 
@@ -25,6 +26,7 @@ class MfsOptions:
     max_similarity: float = 1.0
     margin: float = 0.02
     keep_target: bool = False
+    corrections: Sequence[Any] = ()
 
     def __post_init__(self) -> None:
         if self.method not in METHODS:
