@@ -43,11 +43,11 @@ class Results:
         query = self._query().where(position.between(start, stop - 1)).order_by(position, self._table.c.ordinal)
         if not self._input:
             return connection.execute(query).all()
-        query = query.add_columns(jobs.c.text, jobs.c.cells).join(jobs, jobs.c.position == position)
-        query = query.where(jobs.c.run_id == self.run_id, jobs.c.position.between(start, stop - 1))
+        joined = query.add_columns(jobs.c.text, jobs.c.cells).join(jobs, jobs.c.position == position)
+        joined = joined.where(jobs.c.run_id == self.run_id, jobs.c.position.between(start, stop - 1))
         place = self._input.index("text")
         rows = []
-        for *own, text, packed in connection.execute(query):
+        for *own, text, packed in connection.execute(joined):
             cells = json.loads(packed)
             cells[place] = text or ""
             rows.append(cells + own)

@@ -13,7 +13,9 @@ METHODS = ("best", "paper")
 class MfsOptions:
     """`blind` answers without the lexicon's sense order and tag counts.
 
-    The last four belong to the paper's method. It keeps a bag's word if its mean cosine to the rest of
+    With a model, `corrections` fix links as in `LinkOptions`.
+
+    The other four belong to the paper's method. It keeps a bag's word if its mean cosine to the rest of
     the bag lies between `min_similarity` and `max_similarity`, and adds bags until the two best senses
     are more than `margin` apart. `keep_target` leaves the word itself in its bags.
     """
