@@ -1,6 +1,6 @@
 """Training's speed, memory and fit, with gensim's hierarchical-softmax skip-gram beside it.
 
-python -m benchmarks.train [--data ../shared/data] [SECTION ...]
+python -m benchmarks.train [SECTION ...]
 """
 
 import argparse
@@ -8,11 +8,11 @@ import os
 import subprocess
 import sys
 import time
-from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from benchmarks.inputs import DATA
 from sensemill import Store, load_corpus, load_model, train
 from sensemill.adagram.presets import Plan
 from sensemill.files import open_bytes
@@ -188,17 +188,16 @@ SECTIONS = {section.__name__: section for section in [speed, fit, encoding, memo
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"of {', '.join(SECTIONS)}; default all")
-    parser.add_argument("--data", type=Path, default=Path(__file__).parents[2] / "shared" / "data")
     arguments = parser.parse_args()
     if unknown := set(arguments.sections) - set(SECTIONS):
         parser.error(f"there is no section {unknown.pop()}")
     sys.stdout.reconfigure(line_buffering=True)
     with TemporaryDirectory() as home:
         store = Store(home)
-        train(gcide(arguments.data, store, "heldout"), store=store)  # compiles the kernel, once for a machine
+        train(gcide(DATA, store, "heldout"), store=store)  # compiles the kernel, once for a machine
         for name in arguments.sections or SECTIONS:
             print(f"\n{name}: {SECTIONS[name].__doc__}")
-            SECTIONS[name](arguments.data.resolve(), store)
+            SECTIONS[name](DATA.resolve(), store)
 
 
 if __name__ == "__main__":
