@@ -8,6 +8,7 @@ from sensemill.adagram.model import Model
 from sensemill.discovery.headwords import HeadwordFinder
 from sensemill.discovery.senses import SAMPLED, Case, SenseFinder
 from sensemill.discovery.signs import SignReader
+from sensemill.discovery.vicinity import Vicinity
 from sensemill.lexicons import Lexicon
 from sensemill.linking.corrections import slots_of
 from sensemill.linking.inventory import as_words
@@ -20,10 +21,11 @@ from sensemill.text import Corpus
 from sensemill.vectors import Vectors
 
 _WORDS_AT_ONCE = 500
+_FURTHER = 0.6  # a word's further findings often repeat its first
 
 
 class Discoverer:
-    """Without `corpora`, findings rest on the model alone: they have no examples, and their kinds are guesses."""
+    """Without `corpora`, findings rest on the model alone: they lack examples, and their kinds are guesses."""
 
     def __init__(
         self,
@@ -41,12 +43,9 @@ class Discoverer:
         )
         self._scorer = Scorer(lexicon, model, linking, vectors=vectors, corpora=corpora, store=store)
         self._lexicon, self._model, self._linker = lexicon, model, self._scorer.linker
-        space, signs = (
-            self._linker.best.space if self._linker.best else Space(model, None, store),
-            SignReader(lexicon),
-        )
-        self._senses = SenseFinder(self._scorer, space, signs, self.options)
-        self._headwords = HeadwordFinder(self._linker, space, signs, self.options)
+        space = self._linker.best.space if self._linker.best else Space(model, None, store)
+        tools = (self._linker, Vicinity(lexicon, model, space), SignReader(lexicon), self.options)
+        self._senses, self._headwords = SenseFinder(*tools), HeadwordFinder(*tools)
         self._rejected: dict[str, list[Rejection]] = defaultdict(list)
         lemmas = self._linker.inventory.lemmas([rejection["word"] for rejection in self.options.rejected])
         for lemma, rejection in zip(lemmas, self.options.rejected, strict=True):
@@ -74,8 +73,8 @@ class Discoverer:
         found: list[list[Finding]] = [[] for _ in words]
         cases = {}
         for place, (target, links) in enumerate(zip(targets, self._linker.links(targets), strict=True)):
-            if links and self._senses.worth_reading(target, links):
-                cases[place] = Case(words[place], target, links, None)
+            if links and (case := self._senses.case(words[place], target, links)):
+                cases[place] = case
             elif not links and target.status != "unknown":
                 status = "no_vector" if target.status == "ok" else target.status
                 found[place] = [Finding(self._lexicon.language, words[place], status)]
@@ -101,5 +100,11 @@ class Discoverer:
                 slots += (named := slots_of(verdict, self._model, case.target.id))
                 kinds |= set() if named or verdict.get("examples") else {verdict["kind"]}
         findings = [finding for finding in self._senses.missing(case, slots) if finding.kind not in kinds]
+        findings.sort(key=_rank)
+        findings[1:] = [row._replace(score=_FURTHER * (row.score or 0)) for row in findings[1:]]
         findings += [finding for finding in self._senses.unattested(case) if finding.sense not in senses]
-        return sorted(findings, key=lambda finding: -(finding.score or 0))
+        return sorted(findings, key=_rank)
+
+
+def _rank(finding: Finding) -> float:
+    return -(finding.score or 0)

@@ -7,15 +7,17 @@ from typing import Any
 
 import numpy as np
 
+from sensemill.discovery.signs import Signs
 from sensemill.linking.examples import Sample
 from sensemill.resources.arrays import Array
 from sensemill.tables.records import Use
+from sensemill.text import Corpus
 
-READ = 24  # sentences read for their signs
-KIND_WEIGHTS = {"name": 0.25, "foreign": 0.2, "debris": 0.1}
+_READ = 16  # sentences read for their signs
+_KIND_WEIGHTS = {"name": 0.25, "foreign": 0.2, "debris": 0.1}
 _Z = 1.96
-_STRETCH = 5000  # tokens: about one document
-_MANY_PLACES = 15
+_PARTS = 300  # of a corpus; each counts as one place
+_MANY_PLACES = 12
 
 
 def extent(share: float, seen: int, total: int) -> dict[str, Any]:
@@ -37,11 +39,16 @@ def support(places: float) -> float:
     return places / (places + _MANY_PLACES)
 
 
-def places_of(sample: Sample, members: Array) -> int:
-    return len(np.unique(sample.corpora[members] << 48 | sample.positions[members] // _STRETCH))
+def weight(kind: str, signs: Signs) -> float:
+    return _KIND_WEIGHTS.get(kind, signs.plain * (1 - signs.formulaic / 2) * (1 if signs.as_lemma else 0.5))
 
 
-def spread(members: Array, count: int = READ) -> Array:
+def places_of(corpora: Sequence[Corpus], sample: Sample, members: Array) -> int:
+    numbers, sizes = sample.corpora[members], np.array([len(corpus) for corpus in corpora])
+    return len(np.unique(numbers * _PARTS + sample.positions[members] * _PARTS // sizes[numbers]))
+
+
+def spread(members: Array, count: int = _READ) -> Array:
     return members[:: -(-len(members) // count)]
 
 

@@ -6,154 +6,163 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sensemill.discovery import evidence, suggestions
-from sensemill.discovery.signs import SignReader
+from sensemill.discovery.signs import SignReader, Signs
+from sensemill.discovery.vicinity import Vicinity
 from sensemill.linking.inventory import Target
-from sensemill.linking.linker import Links
+from sensemill.linking.linker import Linker, Links
 from sensemill.linking.options import DiscoverOptions, Finding
-from sensemill.linking.scorer import Scorer, Weighed
-from sensemill.linking.space import Space
+from sensemill.linking.scorer import Weighed
 from sensemill.resources.arrays import Array
-from sensemill.vectors.vectors import unit
+from sensemill.tables.records import Use, Word
 
-SAMPLED = 300
+SAMPLED = 200
+_FITS = 0.4  # the log-odds against the false sense from which a sense fits a prototype
+_FITS_WELL = 3.0
+_UNANCHORED = 0.15
 _SAME_MEANING = 0.5  # the cosine above which two unlinked prototypes make one finding
+_TOPICAL_CLASSES = {"n": 1.0, "": 1.0, "v": 0.6}
+_OTHER_CLASSES = 0.4  # an adjective or adverb keeps its meaning from one topic to the next
+_AMONG_NAMES = 0.8
+_WITH_KIN = 0.4  # among its own relatives, a word is likely to mean what it is listed for
+_DERIVED, _STEM = 0.4, 4  # a sense defined by its own stem covers whatever the stem does
 _USES_TO_MISS_A_SENSE = 200
 _UNATTESTED = 0.05  # the interval of an unattested sense's share lies below this
 _UNATTESTED_WEIGHT = 0.1
-DEBUG = {}
 
 
 class Case(NamedTuple):
-    """A word with its links, and with its uses if there is a corpus."""
+    """A word's links, with what they leave open, and with its uses if there is a corpus."""
 
     word: str
     target: Target
     links: Links
-    uses: Weighed | None
+    odds: Array  # by prototype and sense: the log-odds against the false sense
+    unlinked: list[int]  # rows of `links`, commonest first
+    unchosen: list[int]  # places of senses
+    uses: Weighed | None = None
+
+
+class _Support(NamedTuple):
+    """What a group of prototypes' uses show."""
+
+    unlisted: float
+    places: float
+    signs: Signs
+    examples: list[Use]
 
 
 class SenseFinder:
-    def __init__(self, scorer: Scorer, space: Space, signs: SignReader, options: DiscoverOptions):
-        self._lexicon, self._model, self._linker = scorer.lexicon, scorer.model, scorer.linker
-        self._space, self._signs, self._options = space, signs, options
+    def __init__(self, linker: Linker, vicinity: Vicinity, signs: SignReader, options: DiscoverOptions):
+        self._lexicon, self._model, self._linker = linker.lexicon, linker.model, linker
+        self._vicinity, self._space, self._signs, self._options = vicinity, vicinity.space, signs, options
 
-    def worth_reading(self, target: Target, links: Links) -> bool:
-        """Whether the links leave anything to check against the corpus."""
-        return bool(self._unlinked(target, links) or self._unchosen(target, links))
+    def case(self, word: str, target: Target, links: Links) -> Case | None:
+        """None if the links leave nothing to check against a corpus."""
+        logs = np.log(links.probabilities.clip(1e-30))
+        odds, priors = logs[:, :-1] - logs[:, -1:], self._model.priors[target.id, links.slots]
+        fits, uses = odds >= _FITS, self._model.frequencies[target.id] * priors
+        # A sense that nothing describes could be the very one that seems to be missing.
+        loose = ~fits.any(axis=1) & (uses >= self._options.min_uses / 2) & links.described.all()
+        unlinked = [row for row in np.argsort(-priors, kind="stable").tolist() if loose[row]]
+        # With fewer prototypes than senses, some sense must go without.
+        enough = fits.any() and (uses >= self._options.min_uses).sum() >= len(target.senses)
+        unchosen = np.flatnonzero(~fits.any(axis=0) & links.described & enough).tolist()
+        if not (unlinked or unchosen) or not self._signs.could_be_entry(word):
+            return None
+        return Case(word, target, links, odds, unlinked, unchosen)
 
     def missing(self, case: Case, rejected: Sequence[int]) -> Iterator[Finding]:
-        """A finding for each group of like prototypes that link to nothing, unless it has a `rejected` slot."""
-        links = case.links
-        vectors = self._space.prototypes(self._model.rows[case.target.id, links.slots])
-        waiting = self._unlinked(case.target, links)
+        """A finding for each group of like prototypes that link to nothing, unless one is `rejected`."""
+        vectors = self._space.prototypes(self._model.rows[case.target.id, case.links.slots])
+        waiting = case.unlinked
         while waiting:
-            group = [
-                row
-                for row in waiting
-                if row == waiting[0] or vectors[row] @ vectors[waiting[0]] > _SAME_MEANING
-            ]
-            waiting = [row for row in waiting if row not in group]
-            if not np.isin(links.slots[group], rejected).any() and (
-                found := self._missing(case, group, vectors)
-            ):
-                yield found
+            first, *others = waiting
+            group = [first, *(row for row in others if vectors[row] @ vectors[first] > _SAME_MEANING)]
+            waiting = [row for row in others if row not in group]
+            slots = case.links.slots[group]
+            if case.uses:
+                extent = self._extent(case, np.isin(case.uses.posteriors.argmax(axis=1), slots).mean())
+            else:
+                extent = self._extent(case, self._model.priors[case.target.id, slots].sum())
+            if extent["uses"] >= self._options.min_uses and not np.isin(slots, rejected).any():
+                yield from self._missing(case, group, vectors[first], extent)
 
     def unattested(self, case: Case) -> Iterator[Finding]:
-        target, links = case.target, case.links
-        priors = self._model.priors[target.id, links.slots]
-        total = case.uses.sample.total if case.uses else int(self._model.frequencies[target.id])
-        if total < max(_USES_TO_MISS_A_SENSE, self._options.min_uses):
-            return
-        for place in self._unchosen(target, links):
+        for place in case.unchosen:
             if case.uses:
-                chosen = case.uses.probabilities.argmax(axis=1)
-                extent = evidence.extent(float(np.mean(chosen == place)), len(chosen), total)
+                extent = self._extent(case, np.mean(case.uses.probabilities.argmax(axis=1) == place))
             else:
-                extent = evidence.extent(
-                    float(priors @ links.probabilities[:, place]), min(total, SAMPLED), total
-                )
-            if extent["high"] < _UNATTESTED:
-                yield Finding(
-                    self._lexicon.language,
-                    case.word,
-                    kind="unattested sense",
-                    score=_UNATTESTED_WEIGHT
-                    * (1 - extent["high"] / _UNATTESTED)
-                    * evidence.support(total / 100),
-                    examples="[]",
-                    **extent,
-                    **self._sense(target, place),
-                )
+                priors = self._model.priors[case.target.id, case.links.slots]
+                extent = self._extent(case, priors @ case.links.probabilities[:, place])
+            if extent["high"] < _UNATTESTED and extent["total"] >= _USES_TO_MISS_A_SENSE:
+                score = _UNATTESTED_WEIGHT * (1 - extent["high"] / _UNATTESTED)
+                score *= evidence.support(extent["total"] / 100)
+                columns = extent | self._sense(case.target, place) | {"score": score, "examples": "[]"}
+                yield Finding(self._lexicon.language, case.word, kind="unattested sense", **columns)
 
-    def _unlinked(self, target: Target, links: Links) -> list[int]:
-        """The rows of `links` whose likeliest sense is the false one, commonest first."""
-        priors, false = self._model.priors[target.id, links.slots], len(target.senses)
-        unlinked = (links.probabilities.argmax(axis=1) == false) & links.described.all()
-        return [row for row in np.argsort(-priors, kind="stable").tolist() if unlinked[row]]
+    def _extent(self, case: Case, share: float) -> dict[str, Any]:
+        total = case.uses.sample.total if case.uses else int(self._model.frequencies[case.target.id])
+        return evidence.extent(min(1.0, float(share)), min(total, SAMPLED), total)
 
-    def _unchosen(self, target: Target, links: Links) -> list[int]:
-        """The senses with no prototype. That means nothing where there are fewer prototypes than senses."""
-        uses = self._model.frequencies[target.id] * self._model.priors[target.id, links.slots]
-        if (uses >= self._options.min_uses).sum() < len(target.senses) or min(links.chosen) == len(
-            target.senses
-        ):
-            return []
-        return [place for place in np.flatnonzero(links.described).tolist() if place not in links.chosen]
-
-    def _missing(self, case: Case, group: list[int], vectors: Array) -> Finding | None:
-        target, links, model = case.target, case.links, self._model
-        nearest = links.nearest[group[0]]
-        near = model.owners[nearest[nearest >= 0]]
-        neighbours = [*dict.fromkeys(model.words.take(near))]
+    def _missing(
+        self, case: Case, group: list[int], vector: Array, extent: dict[str, Any]
+    ) -> Iterator[Finding]:
+        row, nearest = group[0], case.links.nearest[group[0]]
+        near = self._model.owners[nearest[nearest >= 0]]
+        neighbours = [*dict.fromkeys(self._model.words.take(near))]
         if case.uses:
-            sample, posteriors = case.uses.sample, case.uses.posteriors
-            members = np.flatnonzero(np.isin(posteriors.argmax(axis=1), links.slots[group]))
-            extent = evidence.extent(len(members) / len(posteriors), len(posteriors), sample.total)
-        else:
-            total = int(model.frequencies[target.id])
-            share = min(1.0, float(model.priors[target.id, links.slots[group]].sum()))
-            extent = evidence.extent(share, min(total, SAMPLED), total)
-        if extent["uses"] < self._options.min_uses:
-            return None
-        unlisted, places, examples = float(links.probabilities[group[0], -1]), extent["uses"] / 2, []
-        if case.uses:
-            concordance, scores = self._linker.concordance, case.uses.probabilities[members, -1]
-            signs = self._signs.of_uses(
-                model.words[target.id], concordance.sentences(sample, evidence.spread(members))
-            )
-            places = evidence.places_of(sample, members)
-            typical = (
-                self._space.contexts(sample.contexts[members], np.full(len(members), target.id))
-                @ vectors[group[0]]
-            )
-            examples = concordance.best(
-                sample, members[np.argsort(-typical * scores, kind="stable")], self._options.examples
-            )
-            unlisted = (unlisted + float(scores.mean())) / 2
+            support = self._read(case.uses, case.target.id, case.links.slots[group], vector)
         else:
             signs = self._signs.of_neighbours(case.word, neighbours)
-        if signs.listed >= 0.5:
-            return None
-        kind = signs.kind("missing sense")
-        linked = [row for row, place in enumerate(links.chosen) if place < len(target.senses)]
-        apart = 1 - max(0.0, float((vectors[linked] @ vectors[group[0]]).max())) if linked else 0.4
-        agreement = float(np.linalg.norm(unit(self._space.words[near]).mean(axis=0))) ** 2 if len(near) else 0
-        score = unlisted * apart * min(1, 2 * agreement) * evidence.support(places)
-        score *= evidence.KIND_WEIGHTS.get(kind, signs.plain * (1 - signs.formulaic / 2))
-        DEBUG[case.word, int(links.slots[group[0]]) + 1] = (unlisted, apart, agreement, places, *signs)
-        suggestion = suggestions.common_hypernym(self._lexicon, neighbours, target.own)
-        return Finding(
+            support = _Support(float(case.links.probabilities[row, -1]), extent["uses"] / 2, signs, [])
+        if support.signs.listed >= 0.5:
+            return
+        kind = support.signs.kind("missing sense")
+        # If another prototype fits well, the lexicon's description works, and this one's failure means more.
+        contrast = np.clip((case.odds.max() - max(0, case.odds[row].max())) / _FITS_WELL, _UNANCHORED, 1)
+        score = support.unlisted * contrast * evidence.support(support.places) * self._vicinity.agreement(near)
+        score *= self._vicinity.specificity(vector)
+        score *= evidence.weight(kind, support.signs) * self._lexical_weight(case, neighbours)
+        placed = kind in ("missing sense", "name")
+        above = suggestions.common_hypernym(self._lexicon, neighbours, case.target.own) if placed else None
+        yield Finding(
             self._lexicon.language,
             case.word,
             kind=kind,
-            prototype=int(links.slots[group[0]]) + 1,
-            score=score,
+            prototype=int(case.links.slots[row]) + 1,
+            score=float(score),
             neighbours=self._linker.shown_neighbours(nearest),
-            examples=evidence.as_json(examples),
+            examples=evidence.as_json(support.examples),
             **extent,
-            **self._sense(target, int(links.probabilities[group[0], :-1].argmax())),
-            **suggestions.described(self._lexicon, suggestion if kind in ("missing sense", "name") else None),
+            **self._sense(case.target, int(case.odds[row].argmax())),
+            **suggestions.described(self._lexicon, above),
         )
+
+    def _read(self, uses: Weighed, id: int, slots: Array, vector: Array) -> _Support:
+        concordance, sample = self._linker.concordance, uses.sample
+        members = np.flatnonzero(np.isin(uses.posteriors.argmax(axis=1), slots))
+        unlisted = uses.probabilities[members, -1]
+        typical = self._space.contexts(sample.contexts[members], np.full(len(members), id)) @ vector
+        ranked = members[np.argsort(-typical * unlisted, kind="stable")]
+        return _Support(
+            float(unlisted.mean()),
+            evidence.places_of(concordance.corpora, sample, members),
+            self._signs.of_uses(self._model.words[id], concordance.sentences(sample, evidence.spread(members))),
+            concordance.best(sample, ranked, self._options.examples),
+        )
+
+    def _lexical_weight(self, case: Case, neighbours: Sequence[str]) -> float:
+        """Lower where the lexicon suggests that a new topic brings no new meaning."""
+        lexicon, senses = self._lexicon, case.target.senses
+        tags = lexicon.entry_tags[lexicon.find([Word(case.word)]).entries.values]
+        weight = max(_TOPICAL_CLASSES.get(lexicon.tags[tag], _OTHER_CLASSES) for tag in tags)
+        above = lexicon.terms.take(lexicon.members.take(lexicon.hypernyms.take(senses).values).values)
+        if any(len(word) > 2 and case.word.startswith(word[:-1][:_STEM]) for word in above):
+            weight *= _DERIVED
+        # Neighbours that are names or numbers mark one story or one table.
+        around = self._signs.of_neighbours(case.word, neighbours)
+        weight *= 1 - _AMONG_NAMES * min(1, around.name + around.debris)
+        return weight * (_WITH_KIN if suggestions.has_kin(lexicon, neighbours, senses) else 1)
 
     def _sense(self, target: Target, place: int) -> dict[str, Any]:
         synset = target.senses[place : place + 1]

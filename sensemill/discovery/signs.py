@@ -4,9 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
-
-import numpy as np
+from statistics import fmean
+from typing import NamedTuple, Self
 
 from sensemill.lexicons import Lexicon
 from sensemill.lexicons.words import stop_words
@@ -29,6 +28,7 @@ class Signs(NamedTuple):
     debris: float = 0  # part of an abbreviation, formula or table, or a form of some other word
     listed: float = 0  # part of a multiword entry
     formulaic: float = 0  # beside one and the same word
+    as_lemma: float = 1  # written as the lemma; if never, the lemmatiser may have made it up
 
     def kind(self, otherwise: str) -> str:
         for kind in ("foreign", "name", "debris"):
@@ -42,42 +42,65 @@ class Signs(NamedTuple):
         return 1 - min(1, self.name + self.foreign + self.debris + self.listed)
 
 
+class _Place(NamedTuple):
+    """A use as it is written."""
+
+    form: str
+    before: list[str]
+    after: list[str]
+    initial: bool
+    glued: bool
+
+    @classmethod
+    def of(cls, use: Use) -> Self:
+        left, form, right = use.text[: use.start][-60:], use.text[use.start : use.end], use.text[use.end :][:60]
+        before, after = _WORD.findall(left.lower())[-_NEAR:], _WORD.findall(right.lower())[:_NEAR]
+        in_table = 2 * sum(near.isalpha() and len(near) > 1 for near in before + after) < len(before + after)
+        glued = _GLUED_BEFORE.search(left[-2:]) or _GLUED_AFTER.match(right) or any(map(str.isdigit, form))
+        return cls(form, before, after, bool(_SENTENCE_START.search(left)), in_table or bool(glued))
+
+    @property
+    def beside(self) -> list[tuple[int, str]]:
+        return [(side, near) for side, words in enumerate([self.before[-1:], self.after[:1]]) for near in words]
+
+    def phrases(self, lemma: str) -> list[str]:
+        """The runs of two and three words that hold it."""
+        return [
+            " ".join([*self.before[len(self.before) - left :], spelling, *self.after[:right]])
+            for left, right in [(1, 0), (0, 1), (2, 0), (1, 1), (0, 2)]
+            if left <= len(self.before) and right <= len(self.after)
+            for spelling in {self.form.lower(), lemma}
+        ]
+
+
 class SignReader:
     def __init__(self, lexicon: Lexicon):
         self._lexicon = lexicon
         self._capitals_tell = lexicon.language not in _CAPITALISED_NOUNS
 
+    def could_be_entry(self, word: str) -> bool:
+        """Numbers and function words go with every topic, and a wordnet leaves them out on purpose."""
+        return not any(map(str.isdigit, word)) and word.lower() not in self._stop
+
     def of_uses(self, word: str, uses: Sequence[Use]) -> Signs:
-        forms, phrases = [], []
-        capitals, beside = Counter[bool](), Counter[tuple[int, str]]()
-        foreign, glued = np.zeros((2, len(uses)), bool)
-        for place, use in enumerate(uses):
-            left, form, right = use.text[: use.start], use.text[use.start : use.end], use.text[use.end :]
-            left, right = left[-60:], right[:60]
-            before, after = _WORD.findall(left.lower())[-_NEAR:], _WORD.findall(right.lower())[:_NEAR]
-            if not _SENTENCE_START.search(left):
-                capitals[not form.islower() and form != form.lower()] += 1
-            foreign[place] = not self._foreign_words.isdisjoint(before + after)
-            glued[place] = bool(_GLUED_BEFORE.search(left[-2:]) or _GLUED_AFTER.match(right))
-            glued[place] |= 2 * sum(near.isalpha() and len(near) > 1 for near in before + after) < len(
-                before + after
-            )
-            beside.update(
-                (side, near) for side, near in enumerate([*before[-1:], *after[:1]]) if near not in self._stop
-            )
-            forms.append(form.lower())
-            phrases += _phrases(before, {forms[-1], word}, after, place)
-        listed = self._has([phrase for phrase, _ in phrases])
-        others = self._has(forms) & np.array([form != word for form in forms], bool)
+        places = [_Place.of(use) for use in uses]
+        phrases = [place.phrases(word) for place in places]
+        listed = self._listed(
+            {text for own in phrases for text in own} | {place.form.lower() for place in places}
+        )
+        # A word that only ever opens a sentence is a heading or a speaker's name, if it has a capital.
+        within = [place for place in places if not place.initial] or places
+        capitals = [place.form != place.form.lower() for place in within]
+        beside = Counter(pair for place in places for pair in place.beside if pair[1] not in self._stop)
+        debris = [place.glued or place.form.lower() in listed - {word} for place in places]
+        foreign = [not self._foreign_words.isdisjoint([word, *place.before, *place.after]) for place in places]
         return Signs(
-            name=self._capitals_tell
-            * (capitals[True] + 0.5)
-            / (capitals.total() + 1)
-            * (capitals.total() < 1 or capitals[True] > 0),
-            foreign=float(foreign.mean()),
-            debris=1 if len(word) < 3 else float((glued | others).mean()),
-            listed=len({place for (_, place), has in zip(phrases, listed, strict=True) if has}) / len(uses),
+            name=fmean(capitals) * self._capitals_tell,
+            foreign=fmean(foreign),
+            debris=1 if len(word) < 3 else fmean(debris),
+            listed=fmean(not listed.isdisjoint(own) for own in phrases),
             formulaic=max(beside.values(), default=0) / len(uses),
+            as_lemma=fmean(place.form.lower() == word.lower() for place in places),
         )
 
     def of_neighbours(self, word: str, neighbours: Sequence[str]) -> Signs:
@@ -93,8 +116,9 @@ class SignReader:
         names = max(0, len(neighbours) - len(common) - odd) * self._capitals_tell
         return Signs(names / count, min(1, 2 * foreign / count), 1 if len(word) < 3 else odd / count)
 
-    def _has(self, lemmas: Sequence[str]) -> np.ndarray:
-        return np.isin(self._lexicon.find([Word(lemma) for lemma in lemmas]).matches, ["exact", "case"])
+    def _listed(self, lemmas: set[str]) -> set[str]:
+        matches = self._lexicon.find([Word(lemma) for lemma in lemmas]).matches
+        return {lemma for lemma, match in zip(lemmas, matches, strict=True) if match in ("exact", "case")}
 
     @cached_property
     def _stop(self) -> frozenset[str]:
@@ -106,22 +130,16 @@ class SignReader:
         import wordfreq
 
         language = self._lexicon.language
-        words = sorted(
-            {word for other in _FOREIGN_LANGUAGES if other != language for word in stop_words(other)}
+        own = (
+            wordfreq.get_frequency_dict(language, "small")
+            if language in wordfreq.available_languages("small")
+            else {}
         )
-        if language in wordfreq.available_languages("small"):
-            own = set(wordfreq.top_n_list(language, 300, "small"))
-            words = [word for word in words if word not in own]
+        words = [
+            word
+            for other in _FOREIGN_LANGUAGES
+            for word in stop_words(other)
+            if wordfreq.get_frequency_dict(other, "small").get(word, 0) > 10 * own.get(word, 0)
+        ]
         unknown = self._lexicon.find([Word(word) for word in words]).entries.lengths == 0
         return frozenset(word for word, new in zip(words, unknown, strict=True) if new and len(word) > 1)
-
-
-def _phrases(before: list[str], spellings: set[str], after: list[str], place: int) -> list[tuple[str, int]]:
-    """The runs of two and three words that hold a use, each with the use's place."""
-    reaches = [(1, 0), (0, 1), (2, 0), (1, 1), (0, 2)]
-    return [
-        (" ".join([*before[len(before) - left :], spelling, *after[:right]]), place)
-        for left, right in reaches
-        if left <= len(before) and right <= len(after)
-        for spelling in spellings
-    ]

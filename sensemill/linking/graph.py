@@ -17,6 +17,7 @@ from sensemill.resources.store import Store
 
 _STEP_WEIGHTS = (2.0, 2.0, 2.0)  # the sense itself weighs 1
 _GLOSS_WEIGHT = 0.5
+_FLATTENING = 0.75  # so that no single relative speaks for a sense
 _FAINTEST = 5e-4  # a synset that the walk reaches with less probability is dropped
 _MOST_NEIGHBOURS = 1000
 
@@ -26,6 +27,10 @@ def matrix(rows: Ragged, columns: int) -> csr_array:
     kept = rows.values >= 0
     starts = starts_of(kept)[rows.starts]
     return csr_array((np.ones(starts[-1], np.float32), rows.values[kept], starts), shape=(len(rows), columns))
+
+
+def rows_of(table: Array) -> Ragged:
+    return Ragged(np.arange(len(table) + 1) * table.shape[1], table.ravel())
 
 
 def joined(rows: Sequence[Array]) -> Ragged:
@@ -39,12 +44,10 @@ class Graph:
         self.lexicon, self._model, self._store = lexicon, model, store
 
     def neighbours(self, targets: Sequence[Target]) -> Ragged:
-        """The words one edge away, synonyms included. A sense that has none gets the words of its gloss."""
+        """The words one edge away, commonest first. Synonyms count, and so does the gloss: SALDO's is edges."""
         start, blocked, ids = self._start(targets)
         near = self._without(start @ self._edges, blocked)
-        words = _others((start + near) @ self.members, ids)
-        lonely = (np.diff(words.indptr) == 0).astype(np.float32)
-        words = words + _others(start.multiply(lonely[:, None]).tocsr() @ self._glosses, ids)
+        words = _others((start + near) @ self.members + start @ self._glosses, ids)
         found = Ragged(words.indptr.astype(np.int64), words.indices)
         owners = found.owners
         values = found.values[np.lexsort((found.values, -self._model.frequencies[found.values], owners))]
@@ -52,7 +55,7 @@ class Graph:
         return Ragged.grouped(owners[kept], values[kept], len(found))
 
     def surroundings(self, targets: Sequence[Target]) -> csr_array:
-        """A weight for each word: how much a short random walk from the sense meets it."""
+        """A weight for each word: by how often a short random walk from the sense meets it."""
         here, blocked, ids = self._start(targets)
         closed, visits = blocked @ self._edges, here
         for weight in _STEP_WEIGHTS:
@@ -62,7 +65,7 @@ class Graph:
                 here.data /= np.maximum(self._degrees[here.indices] - closed[rows, here.indices], 1)
             here = self._without(_above(here, _FAINTEST) @ self._edges, blocked)
             visits = visits + weight * here
-        return _others(visits @ self._words, ids)
+        return _others(visits @ self._words, ids).power(_FLATTENING)
 
     @cached_property
     def members(self) -> csr_array:
@@ -118,7 +121,7 @@ class Graph:
     def _start(self, targets: Sequence[Target]) -> tuple[csr_array, csr_array, Array]:
         """For each sense: its synset, its word's synsets, and its word's id."""
         senses, size = joined([target.senses for target in targets]), len(self.lexicon.ids)
-        start = matrix(Ragged(np.arange(len(senses.values) + 1), senses.values), size)
+        start = matrix(rows_of(senses.values[:, None]), size)
         blocked = matrix(joined([target.own for target in targets]).take(senses.owners), size)
         return start, blocked, np.array([target.id for target in targets], np.int64)[senses.owners]
 

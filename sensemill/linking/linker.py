@@ -13,7 +13,7 @@ from sensemill.adagram.exports import writing
 from sensemill.adagram.model import Model
 from sensemill.lexicons import Lexicon
 from sensemill.linking import paper
-from sensemill.linking.best import LINK_WEIGHTS, Best
+from sensemill.linking.best import Best, link_logits
 from sensemill.linking.corrections import Corrections
 from sensemill.linking.examples import Concordance
 from sensemill.linking.graph import Graph
@@ -100,17 +100,17 @@ class Linker:
         nearest = model.neighbours(rows, self.options.neighbours).rows
         if self.best:
             senses, prototypes = self.best.sense_vectors(usable), self.best.prototype_vectors(rows, nearest)
-            scale, constant = LINK_WEIGHTS
+            logits_of = link_logits
         else:
             senses = paper.sense_vectors(model, self.graph.neighbours(usable))
-            prototypes, scale, constant = paper.prototype_vectors(model, nearest), 1, 0
+            prototypes, logits_of = paper.prototype_vectors(model, nearest), paper.link_logits
         found = []
         row_bounds = pairwise(starts_of((table >= 0).sum(axis=1)).tolist())
         sense_bounds = pairwise(starts_of([len(target.senses) for target in usable]).tolist())
         for target, (first, stop), bounds in zip(usable, row_bounds, sense_bounds, strict=True):
             own = senses[slice(*bounds)]
             described = own.any(axis=1)
-            logits = (scale * (prototypes[first:stop] @ own.T) + constant) * described
+            logits = logits_of(prototypes[first:stop], own)
             links = self._decide(target, with_false_sense(logits), nearest[first:stop], described)
             found.append(links if described.any() or len(links.corrected) == len(links.slots) else None)
         answers = iter(found)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sensemill.adagram.model import Model
-from sensemill.linking.graph import matrix
+from sensemill.linking.graph import matrix, rows_of
 from sensemill.resources.arrays import Array, Ragged
 
 _CONTEXT_WORDS = 1 << 22  # held at once
@@ -18,7 +18,11 @@ def sense_vectors(model: Model, neighbours: Ragged) -> Array:
 
 def prototype_vectors(model: Model, nearest: Array) -> Array:
     """The mean of each prototype's nearest prototypes, given as rows of the model."""
-    return _means(model, Ragged(np.arange(len(nearest) + 1) * nearest.shape[1], nearest.ravel()))
+    return _means(model, rows_of(nearest))
+
+
+def link_logits(prototypes: Array, senses: Array) -> Array:
+    return prototypes @ senses.T
 
 
 def _provisional_rows(model: Model, neighbours: Ragged) -> Array:

@@ -137,10 +137,10 @@ class Scorer:
                 yield self._directly(best, target, *next(described)) if target.status == "ok" else None
 
     def _directly(self, best: Best, target: Target, senses: Array, peers: Array) -> Weigh | None:
-        corrected = self.linker.corrections.of(target)
+        corrected, profile = self.linker.corrections.of(target), best.profile(target.id, senses, peers)
 
         def weigh(contexts: Array, posteriors: Array) -> Array:
-            probabilities = with_false_sense(best.logits(target.id, senses, contexts, posteriors, peers))
+            probabilities = with_false_sense(best.logits(profile, contexts, posteriors))
             probabilities *= 1 - posteriors[:, list(corrected)].sum(axis=1, keepdims=True)
             for slot, place in corrected.items():
                 probabilities[:, place] += posteriors[:, slot]

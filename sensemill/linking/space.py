@@ -15,6 +15,7 @@ from sensemill.vectors.vectors import unit
 WIDTH = 25  # words on each side of a use
 _HALF_WEIGHT_DISTANCE = 5
 _COMMON_IN_CONTEXT, _COMMON_IN_LEXICON = 3e-3, 1e-3  # a word with this share of the corpus counts half
+_RELIABLE = 50  # the vector of a word with this many uses counts half in a sense
 _PRETRAINED_WEIGHT = 0.7
 _DISTANCES = np.concatenate([np.arange(WIDTH, 0, -1), np.arange(1, WIDTH + 1)])
 _NEARNESS = (1 / (1 + _DISTANCES / _HALF_WEIGHT_DISTANCE)).astype(np.float32)
@@ -33,6 +34,7 @@ class Space:
         shares = (model.frequencies / model.frequencies.sum()).astype(np.float32)
         self._in_context = _COMMON_IN_CONTEXT / (_COMMON_IN_CONTEXT + shares)
         self._in_lexicon = _COMMON_IN_LEXICON / (_COMMON_IN_LEXICON + shares)
+        self._in_lexicon *= model.frequencies / (model.frequencies + _RELIABLE)
 
     def prototypes(self, rows: Array) -> Array:
         return unit((self._model.vectors[rows] - self._centre) @ self._map)

@@ -1,0 +1,60 @@
+"""What a finding's place in the model says about it."""
+
+from collections import Counter
+from functools import cached_property
+
+import numpy as np
+
+from sensemill.adagram.model import Model
+from sensemill.lexicons import Lexicon
+from sensemill.lexicons.words import stop_words
+from sensemill.linking.space import Space
+from sensemill.resources.arrays import Array
+from sensemill.tables.records import Word
+from sensemill.vectors.vectors import unit
+
+_GENRE_COSINES, _GENRE_WEIGHTS = (0.45, 0.9), (1, 0.1)
+_AGREEING = 0.4  # the squared length of the mean of words that clearly belong together
+_SAME_WORD = 0.2  # the cosine from which a similar spelling is no coincidence
+_LETTERS = 32
+
+
+class Vicinity:
+    def __init__(self, lexicon: Lexicon, model: Model, space: Space):
+        self._lexicon, self._model, self.space = lexicon, model, space
+
+    def specificity(self, prototype: Array) -> float:
+        """From 0 to 1. Function words split by genre, so a prototype near one of theirs marks no meaning."""
+        cosines = self._genres @ prototype
+        return float(np.interp(cosines.max(initial=0), _GENRE_COSINES, _GENRE_WEIGHTS))
+
+    def agreement(self, ids: Array) -> float:
+        """From 0 to 1: how well some words belong together."""
+        mean = unit(self.space.words[ids]).sum(axis=0) / max(1, len(ids))
+        return min(1, float(mean @ mean) / _AGREEING)
+
+    def respelled(self, word: str, meaning: Array) -> str | None:
+        """The listed word of which this is another spelling or a missed inflection, as hvita is of vit."""
+        lexicon = self._lexicon
+        if "-" in word:
+            spellings = [word.replace("-", ""), word.replace("-", " ")]
+            matches = lexicon.find([Word(spelling) for spelling in spellings]).matches
+            return next((spelling for spelling, match in zip(spellings, matches, strict=True) if match), None)
+        cuts = [(word[:at], word[at + dropped :]) for at in range(len(word)) for dropped in (0, 1)]
+        edits = [before + new + after for before, after in cuts for new in ["", *self._letters]]
+        entries = np.unique(lexicon.find([Word(edit) for edit in edits]).entries.values)
+        ids = self._model.find(lexicon.terms.take(lexicon.entry_terms[entries]))
+        ids = ids[ids >= 0]
+        cosines = unit(self.space.words[ids]) @ meaning
+        return self._model.words[ids[cosines.argmax()]] if cosines.max(initial=0) >= _SAME_WORD else None
+
+    @cached_property
+    def _genres(self) -> Array:
+        ids = self._model.find(sorted(stop_words(self._lexicon.language)))
+        rows = self._model.rows[ids[ids >= 0]]
+        return self.space.prototypes(rows[rows >= 0])
+
+    @cached_property
+    def _letters(self) -> list[str]:
+        counts = Counter(filter(str.isalpha, "".join(self._model.words)))
+        return [letter for letter, _ in counts.most_common(_LETTERS)]
