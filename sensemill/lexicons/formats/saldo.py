@@ -13,7 +13,7 @@ from sensemill.lexicons.relations import Relation
 from sensemill.lexicons.words import plain
 from sensemill.tags import read_pos
 
-_ID = re.compile(r"(.+)\.\.(\d+)")
+_ID = re.compile(r"(.+)\.\.(\d{1,9})")
 _TAB_ROW = re.compile(r"^\S+\.\.\d+\t\S+\.\.\d+\t", re.MULTILINE)
 _KINDS = {"primary": Relation.HYPERNYM, "secondary": Relation.SECONDARY}
 
