@@ -27,7 +27,7 @@ SETS = {
     "ru": ("ru-axolotl", GOLD / "ru-axolotl-lexicon.tsv", [UNLISTED]),
 }
 HEADER = [
-    "| set, metric | uses scored | chance | `paper` | `best`, no corpus | `best` | above 0.5: unlisted, listed |",
+    "| set, metric | scored | chance | `paper` | `best`, no corpus | `best` | above 0.5: unlisted, listed |",
     "|---|---|---|---|---|---|---|",
 ]
 

@@ -85,7 +85,7 @@ def cases(linker: Linker, corpus: Corpus, names: Array, model: Model, groups: Gr
 
 
 def fit(examples: list[tuple[Array, Array]]) -> tuple[float, ...]:
-    """Each example has features by (use, sense), and each use's share of each sense. Each sense is hidden once."""
+    """An example has features and true shares, both by use and sense. Each sense is hidden once."""
     cells, sizes, truths, unlisted = [], [], [], []
     for features, shares in examples:
         for hidden in [[], *np.argwhere(shares.any(axis=0) & (shares.shape[1] > 1))]:

@@ -14,6 +14,7 @@ from sensemill.linking.linker import Linker
 from sensemill.linking.options import DiscoverOptions, Finding
 from sensemill.resources.arrays import Array
 from sensemill.tables.records import Word
+from sensemill.text.vocabulary import Vocabulary
 from sensemill.vectors.vectors import unit
 
 _SAMPLED = 100
@@ -31,9 +32,10 @@ class HeadwordFinder:
     def words(self) -> list[str]:
         """The words with enough uses that the lexicon has neither as lemmas nor as inflected forms."""
         counts = Counter[str]()
-        sources = [(corpus, corpus.uses) for corpus in self._concordance.corpora]
-        for source, uses in sources or [(self._model, self._model.frequencies)]:
-            ids = np.flatnonzero(uses * len(sources or [0]) >= self._options.min_uses)
+        sources: list[tuple[Vocabulary, Array]] = [(one, one.uses) for one in self._concordance.corpora]
+        sources = sources or [(self._model, self._model.frequencies)]
+        for source, uses in sources:
+            ids = np.flatnonzero(uses >= (self._options.min_uses if len(sources) == 1 else 1))
             counts.update(dict(zip(source.words.take(ids), uses[ids].tolist(), strict=True)))
         words = [
             word for word, count in counts.items() if count >= self._options.min_uses and self._could_be(word)

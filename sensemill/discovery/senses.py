@@ -90,14 +90,15 @@ class SenseFinder:
     def unattested(self, case: Case) -> Iterator[Finding]:
         for place in case.unchosen:
             if case.uses:
-                extent = self._extent(case, np.mean(case.uses.probabilities.argmax(axis=1) == place))
+                extent = self._extent(case, (case.uses.probabilities[:, place] > 0.5).mean())
             else:
                 priors = self._model.priors[case.target.id, case.links.slots]
                 extent = self._extent(case, priors @ case.links.probabilities[:, place])
             if extent["high"] < _UNATTESTED and extent["total"] >= _USES_TO_MISS_A_SENSE:
                 score = _UNATTESTED_WEIGHT * (1 - extent["high"] / _UNATTESTED)
                 score *= evidence.support(extent["total"] / 100)
-                columns = extent | self._sense(case.target, place) | {"score": score, "examples": "[]"}
+                columns: dict[str, Any] = {"score": score, "examples": "[]"}
+                columns |= extent | self._sense(case.target, place)
                 yield Finding(self._lexicon.language, case.word, kind="unattested sense", **columns)
 
     def _extent(self, case: Case, share: float) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from sensemill.tables.records import Use, Word
 
 _FOREIGN_LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt", "da", "fi")
 _CAPITALISED_NOUNS = ("de", "lb")
-_WORD = re.compile(r"\w+(?:['’-]\w+)*")
+_WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
 _GLUED_BEFORE = re.compile(r"(?:\w[.:'’]|[-/\\_=+@#&^|<>*~%$\d])$")
 _GLUED_AFTER = re.compile(r"[.:]\w|[-/\\_=+@#&^|<>*~\d]|\. [a-zåäö\d]")
 _SENTENCE_START = re.compile(r"(?:^|[.!?:…–—\"“”«»])[\W\d]*$")

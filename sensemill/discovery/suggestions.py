@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -40,7 +41,7 @@ def _ladders(lexicon: Lexicon, words: Sequence[str]) -> Iterator[tuple[Array, Ar
         yield synsets, above, lexicon.hypernyms.take(above).values
 
 
-def described(lexicon: Lexicon, synset: int | None) -> dict[str, str]:
+def described(lexicon: Lexicon, synset: int | None) -> dict[str, Any]:
     """A finding's columns for a suggestion."""
     if synset is None:
         return {}

@@ -109,7 +109,7 @@ class Linker:
         sense_bounds = pairwise(starts_of([len(target.senses) for target in usable]).tolist())
         for target, (first, stop), bounds in zip(usable, row_bounds, sense_bounds, strict=True):
             own = senses[slice(*bounds)]
-            described = own.any(axis=1)
+            described = np.count_nonzero(own, axis=1) > 0
             logits = logits_of(prototypes[first:stop], own)
             links = self._decide(target, with_false_sense(logits), nearest[first:stop], described)
             found.append(links if described.any() or len(links.corrected) == len(links.slots) else None)

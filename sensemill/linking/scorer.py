@@ -70,7 +70,7 @@ class Scorer:
             groups[use.word, use.pos].append(place)
         targets = self._inventory.targets([Word(*word) for word in groups])
         contexts = self.model.contexts(uses, WIDTH)
-        language, scores = self.lexicon.language, {}
+        language, scores = self.lexicon.language, dict[int, Score]()
         for ((word, _), listed), target, weigh in zip(
             groups.items(), targets, self._weighers(targets), strict=True
         ):

@@ -55,14 +55,10 @@ def test_without_a_corpus_the_model_alone_serves(discover):
     assert found["zorblatt"].kind == "missing headword"
 
 
-def test_the_papers_links_can_be_used(discover):
-    assert discover(["rock", "zorblatt"], method="paper")[0].word == "zorblatt"
-
-
-@pytest.mark.parametrize("with_corpus", [True, False])
-def test_a_sense_is_unattested_only_if_a_prototype_could_have_had_it(discover, corpus, with_corpus):
+@pytest.mark.parametrize(("method", "with_corpus"), [("paper", True), ("best", False)])
+def test_a_sense_is_unattested_only_if_a_prototype_could_have_had_it(discover, corpus, method, with_corpus):
     def unattested(**changes):
-        found = discover([*changes], world.lexicon(**changes), corpora=[corpus] * with_corpus)
+        found = discover([*changes], world.lexicon(**changes), corpora=[corpus] * with_corpus, method=method)
         return [row for row in found if row.kind == "unattested sense"]
 
     [row] = unattested(zorblatt=[FOOD, UNSEEN])
@@ -70,6 +66,8 @@ def test_a_sense_is_unattested_only_if_a_prototype_could_have_had_it(discover, c
     assert row.low <= row.share < row.high < 0.05
     assert not unattested(rock=[MUSIC, CLOTHES, *world.TOPICS[-4:]])  # more senses than prototypes
     assert not unattested(sällan=[UNSEEN])
+    rejected = [{"word": "zorblatt", "kind": row.kind, "sense": row.sense}]
+    assert not discover(["zorblatt"], world.lexicon(zorblatt=[FOOD, UNSEEN]), corpora=[], rejected=rejected)
 
 
 def test_too_little_evidence_is_no_finding(discover):
@@ -88,14 +86,14 @@ def test_findings_do_not_depend_on_the_batch(discover):
 
 
 def test_rejected_findings_stay_away_also_from_a_retrained_model(discover, model, retrained):
-    lexicon, words = world.lexicon(zorblatt=[FOOD, UNSEEN]), ["bank", "zorblatt", "zorbsson", "falk"]
+    words = ["bank", "zorblatt", "fil", "falk"]
     rejected = [
         {"word": row.word, "kind": row.kind, "sense": row.sense, "examples": json.loads(row.examples)}
-        for row in discover(words[:3], lexicon)
+        for row in discover(words[:3])
     ]
     assert len(rejected) == 3
     for one in (model, retrained):
-        assert [row.word for row in discover(words, lexicon, one, rejected=rejected)] == ["falk"]
+        assert [row.word for row in discover(words, model=one, rejected=rejected)] == ["falk"]
     elsewhere = [
         {"word": "bank", "kind": "missing sense", "examples": [[world.uses("bank", MONEY)[0].text, None, None]]}
     ]
