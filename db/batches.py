@@ -135,14 +135,17 @@ def release(
 
 
 def extend_once(connection: Connection, batch: Batch, seconds: float) -> bool:
-    """Give a lease that ran out a last extension. False if it has had one, or is no longer out."""
-    first = and_(batch.is_ours, batches.c.overdue.is_(None), batches.c.expires < now(connection))
+    """Give a lease that ran out a last extension. False if it has had one."""
+    first = and_(batch.is_ours, batches.c.overdue.is_(None))
     changes = {"overdue": True, "expires": now(connection) + seconds}
     return connection.execute(update(batches).where(first).values(changes)).rowcount == 1
 
 
 def hold_expired(connection: Connection, batch: Batch) -> bool:
-    """Lock the batch if its lease is still out: its worker may have renewed it since the sweeper looked."""
+    """Lock the batch if its lease is still out: its worker may have renewed it since the sweeper looked.
+
+    One that is locked already is being stored.
+    """
     query = select(batches.c.id).where(batch.is_ours, batches.c.expires < now(connection))
     return connection.scalar(query.with_for_update(skip_locked=True)) is not None
 

@@ -69,10 +69,13 @@ def fail(connection: Connection, batch: Batch, error: str) -> None:
         runs.end(connection, batch.run_id, "failed", error)
 
 
-def rescue(connection: Connection, batch: Batch) -> bool:
-    """Requeue a batch whose worker went silent, in parts, so that a word that kills workers ends up alone."""
+def rescue(connection: Connection, batch: Batch, grace: float = 0) -> bool:
+    """Requeue a batch whose worker went silent, in parts, so that a word that kills workers ends up alone.
+
+    With a `grace`, its worker first gets so many more seconds, once.
+    """
     lock(connection, batch.run_id, shared=True)
-    if not queue.hold_expired(connection, batch):
+    if not queue.hold_expired(connection, batch) or (grace and queue.extend_once(connection, batch, grace)):
         return False
     if len(batch.positions) > 1:
         take(connection, batch)

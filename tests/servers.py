@@ -108,8 +108,9 @@ class Process:
             self.signal(signal.SIGCONT)
 
     def signal(self, number):
-        with suppress(ProcessLookupError):
-            os.killpg(self.popen.pid, number)
+        if self.popen.returncode is None:  # or its number may be another process's by now
+            with suppress(ProcessLookupError):
+                os.killpg(self.popen.pid, number)
 
     def kill(self):
         self.signal(signal.SIGKILL)

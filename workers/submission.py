@@ -1,6 +1,7 @@
 """Turns a request and its words into a stored run."""
 
 import dataclasses
+import json
 import logging
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -68,7 +69,7 @@ def submit(
                 languages,
                 kind=request.kind,
                 title=request.title,
-                request=dataclasses.asdict(request),
+                request=dataclasses.asdict(request) | {"options": {}},  # the next column has them, checked
                 options=dataclasses.asdict(options),
                 input_columns=list(intake.columns) if intake else [],
                 notices=[f"Read as {intake.description}"] if intake and intake.description else [],
@@ -115,7 +116,10 @@ def _checked_options(kind: Kind, request: Request, intake: Intake | None) -> Any
     if unknown := sorted(request.options.keys() - known):
         raise InputError(f"{request.kind} has no option {unknown[0][:40]!r}; it has {', '.join(known)}")
     try:
-        return kind.options(**request.options)
+        options = kind.options(**request.options)
+        # Python reads NaN and half characters from JSON, but neither can be stored or sent back.
+        json.dumps(dataclasses.asdict(options), allow_nan=False, ensure_ascii=False).encode()
+        return options
     except (TypeError, ValueError, AttributeError, KeyError) as error:
         raise InputError(f"an option is missing or of the wrong type ({error})") from None
 

@@ -31,9 +31,7 @@ def sweep(backend: Backend, scope: Scope | None = None, *, me: presence.Worker |
     for batch in expired:
         with database.write(patient=False) as connection:
             # After an outage of the database every lease has run out, and live workers need time to renew.
-            if not scope and batches.extend_once(connection, batch, 2 * settings.beat_seconds):
-                continue
-            rescued = outcomes.rescue(connection, batch)
+            rescued = outcomes.rescue(connection, batch, grace=0 if scope else 2 * settings.beat_seconds)
         if rescued:
             log.warning("a lease ran out", extra=batch.about)
     with database.read() as connection:

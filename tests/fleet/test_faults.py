@@ -2,7 +2,7 @@
 
 import signal
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import psutil
 import pytest
@@ -128,13 +128,12 @@ def test_finished_work_outlasts_a_crash_of_postgres(fleet, pair):
 
 
 def test_a_cancelled_run_stores_no_more_and_can_go_on(fleet, pair):
-    with pair[0].frozen(), pair[1].frozen():
-        run = fleet.submit()
-        lock = fleet.holding("jobs")
-        held = lock.__enter__()
-    until(lambda: held() == 2)
-    assert fleet.client.cancel(run).state == "cancelled"
-    lock.__exit__(None, None, None)
+    with ExitStack() as stack:
+        with pair[0].frozen(), pair[1].frozen():
+            run = fleet.submit()
+            held = stack.enter_context(fleet.holding("jobs"))
+        until(lambda: held() == 2)
+        assert fleet.client.cancel(run).state == "cancelled"
     until(lambda: all(any(line["run"] == run for line in worker.logged("lost a batch")) for worker in pair))
     assert fleet.rows(run) == []
     fleet.client.retry(run)

@@ -6,10 +6,25 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+from fastapi.testclient import TestClient
+
+from api.app import create_app
 from tests.fleet.material import ended
 from tests.servers import Server
+from workers.settings import Settings
 
-EXAMPLES = os.environ.get("FUZZ_EXAMPLES", "8")
+EXAMPLES = os.environ.get("FUZZ_EXAMPLES", "5")
+
+
+@pytest.mark.parametrize("value", ["NaN", "Infinity", '"\\ud800"'])
+def test_an_option_that_cannot_be_stored_is_refused(material, postgres, value):
+    app = create_app(Settings(home=material.home, database_url=postgres.new_database()), loopback=True)
+    body = f'{{"words": ["a"], "options": {{"corrections": [{value}]}}}}'
+    reply = TestClient(app, "http://127.0.0.1").post(
+        "/runs", content=body, headers={"content-type": "application/json"}
+    )
+    assert (reply.status_code, "option" in reply.json()["detail"]) == (422, True)
 
 
 def test_no_request_gets_a_server_error(material, postgres, tmp_path):

@@ -15,12 +15,16 @@ from tests.servers import free_port, until
 
 CRASHING = """
 import os, signal
-import workers.kinds.mfs
 from cli.main import main
-from db.jobs import Job
+from db import jobs
 
-as_word = Job.as_word
-Job.as_word = lambda job: os.kill(os.getpid(), signal.SIGKILL) if job.word == "poison" else as_word(job)
+def deadly(*arguments, fetch=jobs.fetch, parent=os.getpid()):
+    asked = fetch(*arguments)
+    if os.getpid() != parent and any(job.word == "poison" for job in asked):
+        os.kill(os.getpid(), signal.SIGKILL)
+    return asked
+
+jobs.fetch = deadly
 main()
 """
 TRAINING = {"tokenized": True, "threads": 1, "dim": 16}
