@@ -19,9 +19,11 @@ SAMPLED = 200
 _FITS = 0.4  # the log-odds against the false sense from which a sense fits a prototype
 _FITS_WELL = 3.0
 _UNANCHORED = 0.15
+_FAINTEST = 0.03
 _SAME_MEANING = 0.5  # the cosine above which two unlinked prototypes make one finding
 _TOPICAL_CLASSES = {"n": 1.0, "": 1.0, "v": 0.6}
 _OTHER_CLASSES = 0.4  # an adjective or adverb keeps its meaning from one topic to the next
+_BY_LENGTH = (6, 14), (1, 0.3)  # letters, and their weights: long words have few senses
 _AMONG_NAMES = 0.8
 _WITH_KIN = 0.4  # among its own relatives, a word is likely to mean what it is listed for
 _DERIVED, _STEM = 0.4, 4  # a sense defined by its own stem covers whatever the stem does
@@ -123,6 +125,8 @@ class SenseFinder:
         contrast = np.clip((case.odds.max() - max(0, case.odds[row].max())) / _FITS_WELL, _UNANCHORED, 1)
         score = support.unlisted * contrast * evidence.support(support.places) * self._vicinity.agreement(near)
         score *= self._vicinity.specificity(vector)
+        if score < _FAINTEST:
+            return
         score *= evidence.weight(kind, support.signs) * self._lexical_weight(case, neighbours)
         placed = kind in ("missing sense", "name")
         above = suggestions.common_hypernym(self._lexicon, neighbours, case.target.own) if placed else None
@@ -157,6 +161,7 @@ class SenseFinder:
         lexicon, senses = self._lexicon, case.target.senses
         tags = lexicon.entry_tags[lexicon.find([Word(case.word)]).entries.values]
         weight = max(_TOPICAL_CLASSES.get(lexicon.tags[tag], _OTHER_CLASSES) for tag in tags)
+        weight *= float(np.interp(len(case.word), *_BY_LENGTH))
         above = lexicon.terms.take(lexicon.members.take(lexicon.hypernyms.take(senses).values).values)
         if any(len(word) > 2 and case.word.startswith(word[:-1][:_STEM]) for word in above):
             weight *= _DERIVED

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -11,11 +12,13 @@ from sensemill.lexicons.words import stop_words
 from sensemill.linking.space import Space
 from sensemill.resources.arrays import Array
 from sensemill.tables.records import Word
+from sensemill.text.lemmas import frequencies
 from sensemill.vectors.vectors import unit
 
 _GENRE_COSINES, _GENRE_WEIGHTS = (0.45, 0.9), (1, 0.1)
 _AGREEING = 0.4  # the squared length of the mean of words that clearly belong together
 _SAME_WORD = 0.2  # the cosine from which a similar spelling is no coincidence
+_LONG, _FAR_COMMONER, _RAREST = 5, 100, 1e-8  # a near miss of a far commoner word needs no cosine
 _LETTERS = 32
 
 
@@ -42,7 +45,12 @@ class Vicinity:
             return next((spelling for spelling, match in zip(spellings, matches, strict=True) if match), None)
         cuts = [(word[:at], word[at + dropped :]) for at in range(len(word)) for dropped in (0, 1)]
         edits = [before + new + after for before, after in cuts for new in ["", *self._letters]]
-        entries = np.unique(lexicon.find([Word(edit) for edit in edits]).entries.values)
+        found = lexicon.find([Word(edit) for edit in edits]).entries
+        shares = frequencies(lexicon.language)
+        usual = max(compress(edits, found.lengths), key=lambda edit: shares.get(edit, 0), default="")
+        if len(word) >= _LONG and shares.get(usual, 0) > _FAR_COMMONER * shares.get(word, _RAREST):
+            return usual
+        entries = np.unique(found.values)
         ids = self._model.find(lexicon.terms.take(lexicon.entry_terms[entries]))
         ids = ids[ids >= 0]
         cosines = unit(self.space.words[ids]) @ meaning

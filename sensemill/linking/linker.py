@@ -28,6 +28,7 @@ from sensemill.vectors import Vectors
 
 _WORDS_AT_ONCE = 1000
 _SHOWN = 10
+_TOO_COMMON = 3e-4
 
 
 class Links(NamedTuple):
@@ -67,6 +68,7 @@ class Linker:
         self.graph = Graph(lexicon, model, store)
         self.corrections = Corrections(self.options.corrections, lexicon, model)
         self.concordance = Concordance(model, corpora)
+        self._too_common = _TOO_COMMON * model.frequencies.sum()
         self.best = None
         if self.options.method == "best":
             self.best = Best(self.graph, model, Space(model, vectors, store), self.concordance)
@@ -85,7 +87,7 @@ class Linker:
             for word, target, found in zip(batch, targets, links, strict=True):
                 if found:
                     first = next(firsts)
-                    shown = [evidence[first + place][:_SHOWN] for place in range(len(target.senses))]
+                    shown = [self._telling(evidence[first + place]) for place in range(len(target.senses))]
                     answers.append(self._rows(word.word, target, found, shown))
                 else:
                     status = "no_vector" if target.status == "ok" else target.status
@@ -139,6 +141,10 @@ class Linker:
     def shown_neighbours(self, nearest: Array) -> str:
         words = self.model.words.take(self.model.owners[nearest[nearest >= 0]])
         return ", ".join([*dict.fromkeys(words)][:_SHOWN])
+
+    def _telling(self, ids: Array) -> Array:
+        """The words to show for a sense: commonest first, but for those that would fit any sense."""
+        return ids[np.argsort(self.model.frequencies[ids] > self._too_common, kind="stable")[:_SHOWN]]
 
     def _batches(
         self, words: Sequence[str | Word]

@@ -48,6 +48,13 @@ def test_a_missing_sense_comes_with_its_evidence(discover):
     assert discover(["zorblatt"])[0].suggestion == world.descriptor(FOOD)
 
 
+def test_another_spelling_of_a_listed_word_is_no_headword(discover):
+    draft = world.draft()
+    del draft.entries[missing := world.words_of(FOOD)[9], "n"]  # one letter from its neighbours
+    [found] = discover([missing], in_memory(draft))
+    assert (found.kind, found.suggestion[:3]) == ("debris", FOOD)
+
+
 def test_without_a_corpus_the_model_alone_serves(discover):
     found = {row.word: row for row in discover(corpora=[])}
     assert (found["bank"].kind, found["bank"].examples) == ("missing sense", "[]")
