@@ -32,7 +32,7 @@ from tests.plain_paper import cascade
 
 BATCH = 1000
 TIE = 1e-5
-AFTER_EXAMPLES = re.compile(r"; *[;-].*")
+AFTER_EXAMPLES = re.compile(r"; *[;-].*|[;,] e\.g\.,?$")
 
 
 def nltk_wordnet(folder):
@@ -87,10 +87,10 @@ def compare(title, words, ranker, per_word):
     batches = [words[start : start + BATCH] for start in range(0, len(words), BATCH)]
     ours, seconds = timed(lambda: [rows[0].sense for batch in batches for rows in ranker.answer(batch)])
     theirs, plain_seconds = timed(lambda: [per_word.answer(word)[0] for word in words])
-    same = sum(sense in tops for sense, tops in zip(ours, theirs, strict=True))
+    different = [word.word for word, sense, tops in zip(words, ours, theirs, strict=True) if sense not in tops]
     print(
         f"{title}: sensemill {len(words) / seconds:,.0f} words/s, per word {len(words) / plain_seconds:,.0f}, "
-        f"ratio {plain_seconds / seconds:.1f}; the same answer for {same:,} of {len(words):,}"
+        f"ratio {plain_seconds / seconds:.1f}; {len(different)} of {len(words):,} answers differ {different[:20]}"
     )
 
 

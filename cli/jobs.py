@@ -90,7 +90,7 @@ def link(
     """Link a model's prototypes to a lexicon's senses. Without WORDS, all words that both have."""
     options = given(method=method, neighbours=neighbours, rho=rho, rho_on=rho_on)
     request = request_of("link", lang, options, lexicon=lexicon, model=model, vectors=vectors)
-    do(request, words and read_input(words), out=out, server=server, detach=detach)
+    do(request, read_input(words) if words else None, out=out, server=server, detach=detach)
 
 
 @app.command()
@@ -147,4 +147,4 @@ def discover(
     request = request_of(
         "discover", lang, options, lexicon=lexicon, model=model, vectors=vectors, corpus=corpus
     )
-    do(request, words and read_input(words), out=out, server=server, detach=detach)
+    do(request, read_input(words) if words else None, out=out, server=server, detach=detach)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
 RESOURCE_KINDS = ("lexicon", "vectors", "model", "corpus")
@@ -69,7 +69,8 @@ class Run:
 
     @classmethod
     def from_json(cls, document: dict[str, Any]) -> Self:
-        return cls(**document | {"languages": [LanguageProgress(**part) for part in document["languages"]]})
+        run = cls(**document)
+        return replace(run, languages=[LanguageProgress(**part) for part in document["languages"]])
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -15,6 +15,7 @@ TRAINING = [
     "--tokenized",
     "--threads=1",
     "--dim=16",
+    "--prototypes=2",
     "--alpha=0.25",
     "--epochs=3",
     "--remove-top-k=0",

@@ -70,7 +70,9 @@ class Spool:
             if first + len(chunk) > limits.WORDS_PER_RUN:
                 raise LimitError(f"a run may have at most {limits.WORDS_PER_RUN:,} words or uses")
             default = "" if all(row[0] for row in chunk) else default_language()
-            jobs = [(position, row[0] or default, *row[1:]) for position, row in enumerate(chunk, first)]
+            jobs: list[tuple[Any, ...]] = [
+                (position, row[0] or default, *row[1:]) for position, row in enumerate(chunk, first)
+            ]
             self.totals.update(job[1] for job in jobs)
             if len(self.totals) > limits.LANGUAGES_PER_RUN:
                 raise InputError(f"a run may mix at most {limits.LANGUAGES_PER_RUN} languages")

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from sensemill.lexicons.words import folded, plain
+from sensemill.lexicons.words import all_plain, folded, plain
 from sensemill.resources.arrays import Array, Index, Ragged
 from sensemill.tables.records import Word
 from sensemill.tags import read_pos
@@ -25,15 +25,17 @@ class Found(NamedTuple):
 
 def find(lexicon: "Lexicon", words: Sequence[Word]) -> Found:
     tag_numbers = {"": -1} | {tag: number for number, tag in enumerate(lexicon.tags) if tag}
-    wanted = np.array([tag_numbers.get(read_pos(word.pos), -2) for word in words], np.int32)
+    given = [word.pos for word in words]
+    numbers = {pos: tag_numbers.get(read_pos(pos), -2) for pos in set(given)}
+    wanted = np.fromiter(map(numbers.__getitem__, given), np.int32, len(given))
     # A dictionary that gives no parts of speech answers for any.
     untagged = lexicon.tags.index("") if "" in lexicon.tags else -3
-    spellings = [plain(word.word) for word in words]
+    spellings = all_plain([word.word for word in words])
     matched = np.full(len(words), -1)
     owners, entries = [], []
     for number, match in enumerate(MATCHES):
         waiting = np.flatnonzero(matched < 0)
-        keys = [spellings[word] for word in waiting.tolist()]
+        keys = [spellings[word] for word in waiting.tolist()] if number else spellings
         rows = lexicon.part(f"{match}.keys", Index).find(map(folded, keys) if number else keys)
         hits = lexicon.part(f"{match}.entries", Ragged).take(rows[rows >= 0])
         owner, tags = waiting[rows >= 0][hits.owners], lexicon.entry_tags[hits.values]

@@ -17,6 +17,13 @@ def plain(word: str) -> str:
     return " ".join(word.replace("_", " ").split())
 
 
+def all_plain(words: list[str]) -> list[str]:
+    """Most batches need no change, which is quicker to see in one string than word by word."""
+    joined = " ".join(words)
+    clean = joined.isascii() and joined.isprintable() and "_" not in joined and "  " not in f" {joined} "
+    return words if clean else [plain(word) for word in words]
+
+
 def folded(word: str) -> str:
     """A plain spelling without letter case or ligatures, and with е for ё, which Russians seldom type."""
     return word.lower() if word.isascii() else unicodedata.normalize("NFKC", word).lower().replace("ё", "е")

@@ -40,6 +40,10 @@ class MfsOptions:
             value = getattr(self, name)
             if isinstance(value, bool) or not isinstance(value, int | float) or not low <= value <= high:
                 raise InputError(f"{name} must be a number from {low} to {high}")
+        if self.corrections not in ((), []):
+            from sensemill.linking.options import LinkOptions  # which is built on this module
+
+            LinkOptions(corrections=self.corrections)
         if self.min_similarity > self.max_similarity:
             raise InputError("min_similarity must not be above max_similarity")
 

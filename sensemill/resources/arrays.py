@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 from xxhash import xxh3_64_intdigest
 
 Array = NDArray[Any]
+_SHORT = 20  # bytes
 
 
 def starts_of(lengths: ArrayLike) -> Array:
@@ -90,9 +91,16 @@ class Strings:
         return iter(self.take(np.arange(len(self))))
 
     def take(self, numbers: Array) -> list[str]:
+        starts, ends = self.starts[numbers], self.starts[numbers + 1]
+        if len(starts) > 50 and 0 < len(self.utf8) < _SHORT * len(self):
+            # Short strings are quicker decoded together, parted by a byte that UTF-8 never holds.
+            joined = self.utf8.take(spans(starts, ends - starts + 1), mode="clip")
+            joined[np.cumsum(ends - starts + 1) - 1] = 0xFF
+            return str(joined.data, "utf-8", "surrogateescape").split("\udcff")[:-1]
         data = self.utf8.data
-        bounds = zip(self.starts[numbers].tolist(), self.starts[numbers + 1].tolist(), strict=True)
-        return [str(data[start:end], "utf-8") for start, end in bounds]
+        return [
+            str(data[start:end], "utf-8") for start, end in zip(starts.tolist(), ends.tolist(), strict=True)
+        ]
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The sheets of an xlsx, xls or ods file."""
+"""The sheets of an xlsx or xls file."""
 
 import io
 import re
@@ -16,7 +16,7 @@ def sheets_of(data: bytes, name: str) -> dict[str, Sequence[Sequence[object]]]:
     """Each sheet's rows from the first, by the sheet's name."""
     try:
         if data.startswith(b"PK"):
-            _check_size(zipfile.ZipFile(io.BytesIO(data)), name)
+            _check(zipfile.ZipFile(io.BytesIO(data)), name)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         return {
             sheet: book.get_sheet_by_name(sheet, load_merged_cells=False).to_python(False)
@@ -26,7 +26,9 @@ def sheets_of(data: bytes, name: str) -> dict[str, Sequence[Sequence[object]]]:
         raise InputError("this is a document, an archive or a damaged spreadsheet, not a table", name) from None
 
 
-def _check_size(archive: zipfile.ZipFile, name: str) -> None:
+def _check(archive: zipfile.ZipFile, name: str) -> None:
+    if "xl/workbook.xml" not in archive.namelist():
+        raise InputError("this is a document, an archive or another kind of spreadsheet; save it as xlsx", name)
     if sum(part.file_size for part in archive.infolist()) > limits.TABLE_BYTES:
         raise LimitError(f"unpacks to more than the limit of {limits.TABLE_BYTES >> 20:,} MiB", name)
     # A sheet is read as one rectangle, so a single far-off cell can ask for more memory than there is.

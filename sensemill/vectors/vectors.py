@@ -13,15 +13,14 @@ from sensemill.resources.arrays import Array, Index, Ragged, Strings
 from sensemill.resources.resource import Kind, Resource
 
 VECTORS = Kind("vectors", 1)
-# Polyglot, GoogleNews and Numberbatch write digits as #.
 _RESPELLINGS: tuple[Callable[[str], str], ...] = (
     str,
     str.lower,
     str.title,
     str.upper,
     folded,
-    partial(re.compile("[0-9]").sub, "#"),
 )
+_MASK_DIGITS = partial(re.compile("[0-9]").sub, "#")
 
 
 def unit(rows: Array) -> Array:
@@ -65,7 +64,9 @@ class Vectors:
         rows = self._index.find(words)
         missing = np.flatnonzero(rows < 0)
         spellings = [plain(words[n]).replace(" ", "_") for n in missing.tolist()]
-        for respell in _RESPELLINGS:
+        # Polyglot, GoogleNews and Numberbatch write digits as #. In other tables that is just the sign.
+        masked = self._index.find(["####"])[0] >= 0
+        for respell in (*_RESPELLINGS, _MASK_DIGITS) if masked else _RESPELLINGS:
             found = self._index.find(map(respell, spellings))
             rows[missing] = found
             missing, spellings = missing[found < 0], list(compress(spellings, (found < 0).tolist()))

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from sensemill.lexicons.compiling import in_memory
 from sensemill.lexicons.draft import Draft
-from sensemill.lexicons.words import plain
+from sensemill.lexicons.words import all_plain, plain
 from sensemill.tables.records import Word
 from tests.lexicons.helpers import senses_of
 
@@ -89,3 +89,8 @@ def test_a_capitalised_spelling_has_only_its_own_senses(wordnet):
 @given(st.text("aeiéёй́̈ _\u00ad’Ее", max_size=8))
 def test_a_plain_spelling_is_the_same_in_every_normal_form(text):
     assert plain(unicodedata.normalize("NFD", text)) == plain(unicodedata.normalize("NFC", text))
+
+
+@given(st.lists(st.text("a _\t\x1fé\u0301", max_size=4)))
+def test_a_batch_is_made_plain_as_its_words_are(words):
+    assert all_plain(words) == [plain(word) for word in words]

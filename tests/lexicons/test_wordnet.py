@@ -90,3 +90,7 @@ def test_damage_is_reported_with_its_file_and_line(tmp_path):
         draft_of(folder_of(TINY | {"data.noun": TINY["data.noun"][:-45]}, tmp_path / "cut"))
     with pytest.raises(InputError, match=r"lacks index\.noun"):
         draft_of(folder_of({n: text for n, text in TINY.items() if n != "index.noun"}, tmp_path / "partial"))
+
+
+def test_a_capital_spelling_has_every_synset_that_lists_it(wordnet):
+    assert senses_of(wordnet, "Sun", "n") == ["09450163-n", "15163797-n"]

@@ -40,6 +40,7 @@ def empty(tmp_path):
 @given(st.lists(st.text(st.characters(codec="utf-8"))), st.text())
 def test_strings_are_found_and_given_back(texts, other):
     assert list(Strings.of(texts)) == texts
+    assert list(Strings.of(texts * 51)) == texts * 51
     expected = [texts.index(text) if text in texts else -1 for text in [*texts, other]]
     assert Index.of(texts).find([*texts, other]).tolist() == expected
 

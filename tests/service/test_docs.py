@@ -1,5 +1,6 @@
 """Runs the manual's examples as a reader would."""
 
+import lzma
 import re
 import shutil
 import sqlite3
@@ -61,7 +62,8 @@ def test_the_usual_sense_tutorial(folder):
 
 def test_the_missing_senses_tutorial_on_real_swedish(data, folder, postgres):
     (folder / "corpus").mkdir()
-    (folder / "corpus" / "mixed.xz").symlink_to(data / "corpora" / "sv-mixed.txt.xz")
+    with lzma.open(data / "corpora" / "sv-mixed.txt.xz", "rt") as text:
+        (folder / "corpus" / "mixed.txt").write_text(text.read(1_500_000))
     (folder / "saldo.xml").symlink_to(data / "lexicons" / "saldo.xml.gz")
     labelled = (data / "gold" / "sv-swewic.tsv").read_text()
     (folder / "labelled.tsv").write_text(labelled)

@@ -1,6 +1,7 @@
 import gzip
 import io
 import json
+import zipfile
 
 import pytest
 import xlsxwriter
@@ -150,6 +151,14 @@ def test_a_far_off_cell_is_refused_before_the_sheet_is_read():
         sheet.write("A1", "bank")
         sheet.write("XFD1048576", "stray")
     with pytest.raises(LimitError, match="a sheet spans"):
+        read(file.getvalue())
+
+
+def test_a_spreadsheet_whose_size_cannot_be_checked_is_refused():
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+    with pytest.raises(InputError, match="save it as xlsx"):
         read(file.getvalue())
 
 

@@ -173,3 +173,8 @@ def test_a_file_cut_anywhere_gives_an_error_or_the_rows_before_the_cut(load, nam
     with suppress(InputError):
         matrix = load(FILES[name][: int(share * len(FILES[name]))]).matrix
         np.testing.assert_array_equal(matrix[:-1], ROWS[: len(matrix) - 1, : matrix.shape[1]])
+
+
+def test_a_digit_does_not_get_the_vector_of_the_number_sign(tmp_path):
+    (tmp_path / "vectors.txt").write_text("# 1 0\nsix 0 1\n")
+    assert load_vectors(tmp_path / "vectors.txt").find(["6", "six"]).tolist() == [-1, 1]

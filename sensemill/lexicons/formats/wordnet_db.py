@@ -167,12 +167,14 @@ class _Database:
             tail = f"{self.members[head][0].lower()}:{self.key_tails[head][0][-2:]}" if head else ":"
             key = f"{lemma}%{self.key_tails[id][place]}:{tail}".replace(" ", "_")
             senses[id] = Sense(self.members[id][place], counts.get(key, 0), place=place + 1, key=key)
-        spellings = {sense.written for sense in senses.values()}
+        spellings = {member for id in senses for member in self.members[id] if member.lower() == lemma}
         if len(spellings) > 1:
             self.draft.entries[lemma, pos] = senses
             spellings.discard(lemma)
-        for spelling in spellings:
-            self.draft.entries[spelling, pos] = {id: s for id, s in senses.items() if s.written == spelling}
+        for spelling in sorted(spellings):
+            self.draft.entries[spelling, pos] = {
+                id: s for id, s in senses.items() if spelling in self.members[id]
+            }
 
     def _add_relations(self) -> None:
         for source, target, kind, words in self.pointers:
