@@ -24,7 +24,7 @@ def extent(share: float, seen: int, total: int) -> dict[str, Any]:
     """A finding's columns for a share among `seen` of a word's `total` uses, with Wilson's interval."""
     pull = _Z**2 / seen
     middle, half = share + pull / 2, math.sqrt(pull * (share * (1 - share) + pull / 4))
-    low, high = max(0, (middle - half) / (1 + pull)), min(1, (middle + half) / (1 + pull))
+    low, high = max(0.0, (middle - half) / (1 + pull)), min(1.0, (middle + half) / (1 + pull))
     return {
         "share": share,
         "low": min(low, share),
