@@ -17,7 +17,9 @@ def describe(resource: Resource, names: dict[str, str]) -> ResourceInfo:
         names=[name for name, id in names.items() if id == resource.id],
         kind=resource.kind.name,
         files={path.name: path.stat().st_size for path in resource.files if path.exists()},
-        **{key: resource.meta.get(key) or "" for key in ("title", "language", "licence")},
+        title=resource.meta.get("title") or resource.id,
+        language=resource.meta.get("language") or "",
+        licence=resource.meta.get("licence") or "",
     )
 
 
