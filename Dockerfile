@@ -6,7 +6,7 @@ COPY pyproject.toml requirements.lock ./
 RUN python -c "import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['dependencies'], sep='\n')" > needs.txt \
     && pip install --no-cache-dir --constraint requirements.lock --requirement needs.txt
 
-COPY README.md ./
+COPY README.md LICENSE ./
 COPY api api
 COPY cli cli
 COPY db db

@@ -102,7 +102,10 @@ def measure(fleet, words):
             round(workers.megabytes),
         )
     database, working = database_seconds(fleet.postgres) - before[0], worker_seconds(fleet) - before[1]
-    print(f"\nA further worker process: {max(map(own_megabytes, children(fleet))):.0f} MB.")
+    least, most = sorted(map(own_megabytes, children(fleet)))
+    print(
+        f"\nThe worker process that derived the tables holds {most:.0f} MB, and a further one {least:.0f} MB."
+    )
     print(
         f"CPU time for a batch of 1,000 words: {database:.1f} ms in PostgreSQL, {working:.1f} ms in a worker."
     )

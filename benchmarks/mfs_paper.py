@@ -32,7 +32,7 @@ from tests.plain_paper import cascade
 
 BATCH = 1000
 TIE = 1e-5
-AFTER_EXAMPLES = re.compile(r"; *[;-].*|[;,] e\.g\.,?$")
+AFTER_EXAMPLES = re.compile(r"; *[;-].*")
 
 
 def nltk_wordnet(folder):
@@ -90,7 +90,8 @@ def compare(title, words, ranker, per_word):
     different = [word.word for word, sense, tops in zip(words, ours, theirs, strict=True) if sense not in tops]
     print(
         f"{title}: sensemill {len(words) / seconds:,.0f} words/s, per word {len(words) / plain_seconds:,.0f}, "
-        f"ratio {plain_seconds / seconds:.1f}; {len(different)} of {len(words):,} answers differ {different[:20]}"
+        f"ratio {plain_seconds / seconds:.1f}; "
+        f"{len(different)} of {len(words):,} answers differ {different[:20]}"
     )
 
 

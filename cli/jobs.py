@@ -134,6 +134,10 @@ def discover(
     vectors: Vectors = None,
     corpus: Corpus = None,
     method: Method = "best",
+    kind: Annotated[
+        list[str] | None,
+        Option(metavar="K", help="Only this kind of finding, such as 'missing sense'; repeatable."),
+    ] = None,
     min_uses: Annotated[
         int | None, Option(metavar="N", help="The fewest uses that a finding may rest on.")
     ] = None,
@@ -143,7 +147,7 @@ def discover(
     detach: Detach = False,
 ) -> None:
     """Rank the senses and headwords that a lexicon seems to lack. Without WORDS, over the whole corpus."""
-    options = given(method=method, min_uses=min_uses, examples=examples)
+    options = given(method=method, kinds=kind, min_uses=min_uses, examples=examples)
     request = request_of(
         "discover", lang, options, lexicon=lexicon, model=model, vectors=vectors, corpus=corpus
     )

@@ -7,7 +7,7 @@ import numpy as np
 from sensemill.resources.arrays import Array
 
 _CELLS = 1 << 23  # cosines held at once
-_GROUP = 64
+_GROUP = 32
 
 
 class Neighbours(NamedTuple):

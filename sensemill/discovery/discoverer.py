@@ -65,7 +65,10 @@ class Discoverer:
         """
         spellings = [word.word for word in as_words(words)]
         batches = (spellings[start : start + _WORDS_AT_ONCE] for start in range(0, len(words), _WORDS_AT_ONCE))
-        return [rows for batch in batches for rows in self._discover(batch)]
+        wanted = {"", *self.options.kinds}  # a row with a status has no kind
+        return [
+            [row for row in rows if row.kind in wanted] for batch in batches for rows in self._discover(batch)
+        ]
 
     def _discover(self, words: list[str]) -> list[list[Finding]]:
         targets = self._linker.inventory.targets(as_words(words))

@@ -85,14 +85,19 @@ class ScoreOptions(LinkOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class DiscoverOptions(LinkOptions):
-    """A finding rests on at least `min_uses` uses, and shows `examples` of them."""
+    """A finding rests on at least `min_uses` uses, and shows `examples` of them. Only `kinds` are given."""
 
+    kinds: Sequence[str] = KINDS
     min_uses: int = 20
     examples: int = 5
     rejected: Sequence[Rejection] = ()
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if not self.kinds or isinstance(self.kinds, str):
+            raise InputError("kinds must be a list of at least one kind of finding")
+        for kind in self.kinds:
+            _choose("a finding's kind", kind, KINDS)
         _whole("min_uses", self.min_uses, 1, 10**9)
         _whole("examples", self.examples, 0, 50)
         object.__setattr__(self, "rejected", _verdicts("rejected finding", self.rejected, "kind"))

@@ -69,6 +69,11 @@ def test_discover_ranks_the_missing_sense_first(run):
     assert scores == sorted(scores, reverse=True)
 
 
+def test_discover_keeps_the_kinds_asked_for(run):
+    assert {row["kind"] for row in run("discover", *SMALL, "--kind", "missing sense")} == {"missing sense"}
+    assert "missing sense" not in {row["kind"] for row in run("discover", *SMALL, "--kind", "name")}
+
+
 def test_the_auc_report_of_stored_scores(run, database_url, tmp_path):
     run("score", "uses.tsv", *SMALL, database_url=database_url)
     rows = {

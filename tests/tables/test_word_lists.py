@@ -67,7 +67,8 @@ def test_lists_of_words_alone(content):
         "bank\tn\nfår\tv\nice cream\tn\n",
         "bank,noun,12\nfår,verb,3\nice cream,noun,1\n",
         '"","word","pos","language"\n"1","bank","n",NA\n"2","får","v",NA\n"3","ice cream","n",NA\n',
-        '// export\n{"word":"bank","pos":"n"}\n\n{"pos":"v","word":"får"}\n{"word":"ice cream","pos":"n","n":1}\n',
+        '// export\n{"word":"bank","pos":"n"}\n\n{"pos":"v","word":"får"}\n'
+        '{"word":"ice cream","pos":"n","n":1}\n',
         workbook([["About this file"]], [["Title"], [], ["WORD", "PoS"], *[word[:2] for word in TAGGED]]),
     ],
 )
