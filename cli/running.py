@@ -24,11 +24,12 @@ Runs: TypeAlias = "Service | Client"
 File = tuple[bytes, str]
 
 _TERMINAL_JOBS = 200
+# To fit a terminal, the columns after a + are remarks in the cell before it.
 _TERMINAL_COLUMNS = {
-    "mfs": "word pos status sense probability unlisted basis gloss explanation",
-    "link": "word status prototype prior neighbours sense probability",
-    "score": "word status sense unlisted text",
-    "discover": "word status kind share uses sense neighbours suggestion_words",
+    "mfs": "word pos sense+status probability unlisted gloss+basis+explanation",
+    "link": "word prototype prior sense+status probability neighbours",
+    "score": "word sense+status unlisted text",
+    "discover": "word kind+status share uses neighbours+suggestion_words",
 }
 
 
@@ -157,12 +158,19 @@ def deliver(runs: Runs, run: Run, out: Path | None, **options: Any) -> None:
         return
     page = runs.results(run.id, limit=_TERMINAL_JOBS)
     if page.rows:
-        wanted = _TERMINAL_COLUMNS.get(run.kind, "").split() or [name for name in page.rows[0] if name != "job"]
-        columns = [name for name in wanted if any(row.get(name) not in (None, "", "ok") for row in page.rows)]
-        columns = ["language"] * (len(run.languages) > 1) + columns
-        show_table(columns, ([row.get(name) for name in columns] for row in page.rows))
+        _show(run, page.rows)
     if page.next is not None:
         say(f"There is more: `sensemill runs export {run.id} --out FILE` writes all rows and columns.")
+
+
+def _show(run: Run, rows: list[dict[str, Any]]) -> None:
+    wanted = _TERMINAL_COLUMNS.get(run.kind, "").split() or [name for name in rows[0] if name != "job"]
+    columns = {}
+    for names in [spec.split("+") for spec in ["language"] * (len(run.languages) > 1) + wanted]:
+        values = ((row[name] for name in names if (name, row[name]) != ("status", "ok")) for row in rows)
+        if any(cells := [tuple(value for value in own if value not in (None, "")) for own in values]):
+            columns[names[0]] = cells
+    show_table(list(columns), zip(*columns.values(), strict=True))
 
 
 @contextmanager

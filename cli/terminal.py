@@ -66,7 +66,7 @@ def watching(run: Run) -> Iterator[Callable[[Run], None]]:
 
 
 def show_table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """A table on a terminal, and TSV in a pipe."""
+    """A table on a terminal, where a tuple is a cell with remarks, and TSV in a pipe."""
     if not sys.stdout.isatty():
         from sensemill.tables.writing import FORMATS, Export
 
@@ -77,11 +77,15 @@ def show_table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     from rich.table import Table
     from rich.text import Text
 
+    def text(value: object) -> Text:
+        first, *remarks = (value or ("",)) if isinstance(value, tuple) else (value,)
+        return Text.assemble(_cell(first), *((f" [{_cell(remark)}]", "dim") for remark in remarks))
+
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for column in columns:
         table.add_column(Text(_cell(column)), no_wrap=column not in _PROSE, overflow="fold")
     for row in rows:
-        table.add_row(*(Text(_cell(value)) for value in row))
+        table.add_row(*map(text, row))
     Console().print(table)
 
 
