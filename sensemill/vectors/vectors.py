@@ -20,7 +20,7 @@ _RESPELLINGS: tuple[Callable[[str], str], ...] = (
     str.upper,
     folded,
 )
-_MASK_DIGITS = partial(re.compile("[0-9]").sub, "#")
+_MASK_DIGITS: Callable[[str], str] = partial(re.compile("[0-9]").sub, "#")
 
 
 def unit(rows: Array) -> Array:
