@@ -20,7 +20,8 @@ EXAMPLES = os.environ.get("FUZZ_EXAMPLES", "5")
 @pytest.mark.parametrize("value", ["NaN", "Infinity", '"\\ud800"'])
 def test_an_option_that_cannot_be_stored_is_refused(material, postgres, value):
     app = create_app(Settings(home=material.home, database_url=postgres.new_database()), loopback=True)
-    body = f'{{"words": ["a"], "options": {{"corrections": [{value}]}}}}'
+    correction = f'{{"word": "a", "sense": "", "model": "m", "prototype": 1, "note": {value}}}'
+    body = f'{{"words": ["a"], "options": {{"corrections": [{correction}]}}}}'
     reply = TestClient(app, "http://127.0.0.1").post(
         "/runs", content=body, headers={"content-type": "application/json"}
     )
