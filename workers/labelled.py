@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from db.verdicts import key_of
 from sensemill.evaluation.auc import Judged
 from sensemill.review.verdicts import UNCLEAR, UNLISTED
 from sensemill.runs import Run
@@ -13,12 +14,15 @@ from workers.service import Service
 def labelled_scores(service: Service, run: Run) -> Iterator[Judged]:
     """Each use with a clear label: a verdict, or else its own column `senses`. A column `group` is kept."""
     verdicts, label, group = judged_uses(service.backend.database, run), None, None
+    listed: dict[str, list[str]] = {}
+    for word, senses in run.options["listed"].items():
+        listed.setdefault(key_of(word), []).extend(senses)
     for number, row in enumerate(service.rows(run.id)):
         if not number:
             given = list(row)[: list(row).index("status")]
             label, group = column_named("senses", given), column_named("group", given)
         word = row["word"].strip()
-        own = _is_unlisted(word, row[label].split(), run.options["listed"]) if label else None
+        own = _is_unlisted(key_of(word), row[label].split(), listed) if label else None
         if (unlisted := verdicts.get(row["job"], own)) is not None:
             yield Judged(word, row[group].strip() if group else "", unlisted, row["unlisted"])
 

@@ -57,9 +57,11 @@ def test_scores_filter_unlisted_uses_out(run):
 
 
 def test_listed_hides_the_other_senses(run, tmp_path):
-    (tmp_path / "listed.csv").write_text("word,sense\nrock,rock.stone\n")
+    (tmp_path / "listed.csv").write_text("word,sense\nRock,rock.stone\n")
     rows = run("score", "uses.tsv", *SMALL, "--listed", tmp_path / "listed.csv")
     assert {row["sense"] for row in rows if row["word"] == "rock"} == {"rock.stone"}
+    report = {row["word"]: row for row in run("evaluate", "auc")}
+    assert (report["rock"]["n"], report["rock"]["unlisted"]) == ("40", "20")
 
 
 def test_discover_ranks_the_missing_sense_first(run):
