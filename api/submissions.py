@@ -58,7 +58,7 @@ class JsonSubmission(Submission):
             return None if self.words is None else intake.of_words(_each("words", self.words, _word))
         if self.words is not None:
             raise InputError("give words or uses, not both")
-        return intake.of_uses(_each("uses", self.uses, _use), Use._fields)
+        return intake.of_uses(_each("uses", self.uses, _use))
 
 
 class FileSubmission(Submission):
@@ -86,6 +86,5 @@ def _word(item: str | WordItem) -> Word:
     return checked_word(item["word"], item.get("pos") or "", item.get("language") or "")
 
 
-def _use(item: UseItem) -> tuple[Use, list[str]]:
-    use = checked_use(_word(item), item["text"], item.get("start"), item.get("end"))
-    return use, ["" if value is None else str(value) for value in use]
+def _use(item: UseItem) -> Use:
+    return checked_use(_word(item), item["text"], item.get("start"), item.get("end"))

@@ -4,7 +4,7 @@ import dataclasses
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, get_args
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option, Typer
 
@@ -13,6 +13,7 @@ from cli.options import Blind, Corpus, Lang, Lexicon, Method, Model, Out, Server
 from cli.terminal import show_table
 from sensemill.errors import InputError
 from sensemill.runs import Request
+from sensemill.tables.writing import FORMATS, Export, columns_of, format_of
 
 if TYPE_CHECKING:
     from sensemill.evaluation.auc import AucReport
@@ -68,7 +69,7 @@ def mfs(
             listed=listed,
         )
     ]
-    _write_rows({"language": str, **Figure.__annotations__}, rows, out)
+    _write_rows({"language": str} | columns_of(Figure), rows, out)
 
 
 @app.command()
@@ -132,13 +133,10 @@ def _write_report(report: "AucReport", out: Path | None, title: str, credits: Se
         with running.destination(out) as file:
             file.write(text.encode())
     else:
-        _write_rows(type(report.total).__annotations__, report.rows, out)
+        _write_rows(columns_of(type(report.total)), report.rows, out)
 
 
-def _write_rows(annotations: dict[str, Any], rows: Sequence[Sequence[Any]], out: Path | None) -> None:
-    from sensemill.tables.writing import FORMATS, Export, format_of
-
-    columns = {name: (*get_args(kind), kind)[0] for name, kind in annotations.items()}  # float | None is float
+def _write_rows(columns: dict[str, type], rows: Sequence[Sequence[Any]], out: Path | None) -> None:
     if not out:
         show_table(list(columns), rows)
         return

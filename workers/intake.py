@@ -34,7 +34,11 @@ def of_words(words: Iterable[Word], description: str = "") -> Intake:
     return Intake(((language, word, pos) for word, pos, language in words), description=description)
 
 
-def of_uses(uses: Iterable[tuple[Use, list[str]]], columns: Sequence[str], description: str = "") -> Intake:
+def of_uses(uses: Iterable[Use]) -> Intake:
+    return _of_rows(((use, ["" if cell is None else str(cell) for cell in use]) for use in uses), Use._fields)
+
+
+def _of_rows(uses: Iterable[tuple[Use, list[str]]], columns: Sequence[str], description: str = "") -> Intake:
     place = columns.index("text")
 
     def row(use: Use, cells: list[str]) -> tuple[Any, ...]:
@@ -47,7 +51,7 @@ def of_uses(uses: Iterable[tuple[Use, list[str]]], columns: Sequence[str], descr
 def of_file(reads: str, data: bytes, name: str) -> Intake:
     if reads == "uses":
         table = use_table(data, name)
-        return of_uses(uses_in(table), table.columns, table.description)
+        return _of_rows(uses_in(table), table.columns, table.description)
     table = word_table(data, name)
     return of_words(words_in(table), table.description)
 

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, get_args
 
 from sensemill.errors import InputError
 
@@ -25,6 +25,11 @@ class Export:
     columns: dict[str, type]
     pages: Iterable[Sequence[Row]]
     credits: Sequence[str] = ()
+
+
+def columns_of(row: type) -> dict[str, type]:
+    """The columns of a named tuple. `float | None` is a column of floats."""
+    return {name: (*get_args(hint), hint)[0] for name, hint in row.__annotations__.items()}
 
 
 def _delimited(export: Export, separator: str) -> Iterator[bytes]:

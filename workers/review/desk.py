@@ -10,6 +10,7 @@ from sensemill.review.verdicts import Agreement, Imported, Verdict, one_line
 from sensemill.runs import Request, Run
 from sensemill.tables.inputs import labels_in
 from sensemill.tables.writing import FORMATS
+from workers import intake
 from workers.review import exports, labels
 from workers.review.evidence import Evidence
 from workers.review.index import Indexes
@@ -72,7 +73,7 @@ class Desk:
         request = dataclasses.replace(request, kind="score")
         uses = labels.draw(request, self.store, words, size, seed)
         title = request.title or f"Sample of {', '.join(words)[:200]} (seed {seed})"
-        return self.service.submit(dataclasses.replace(request, title=title), labels.intake_of(uses), key=key)
+        return self.service.submit(dataclasses.replace(request, title=title), intake.of_uses(uses), key=key)
 
     def import_labels(
         self, request: Request, data: bytes, name: str, *, reviewer: str, key: str | None = None
@@ -82,7 +83,7 @@ class Desk:
         given, run = labels.as_verdicts(read, request, self.store, checked_name(reviewer)), None
         if request.model:
             request = dataclasses.replace(request, kind="score", title=request.title or name)
-            run = self.service.submit(request, labels.intake_of(label.use for label in read), key=key)
+            run = self.service.submit(request, intake.of_uses(label.use for label in read), key=key)
         with self.database.write() as connection:
             verdicts.add(connection, given)
         return Imported(len(given), run.id if run else None)

@@ -1,7 +1,7 @@
 """Files of verdicts: beside a run's results, on their own, and as new senses for a lexicon."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, get_args
+from typing import Any
 
 from db import verdicts
 from db.database import Database
@@ -9,7 +9,7 @@ from sensemill.errors import InputError, NotFoundError
 from sensemill.lexicons import load_lexicon
 from sensemill.review.verdicts import ACCEPTED, NEW_SENSES, Verdict, by_subject, consensus, prevailing
 from sensemill.runs import Run
-from sensemill.tables.writing import Export
+from sensemill.tables.writing import Export, columns_of
 from workers.backend import Backend
 from workers.review.subjects import Subjects
 
@@ -57,7 +57,7 @@ def all_verdicts(database: Database, kind: str, language: str) -> Export:
             yield page
             after = page[-1].id or 0
 
-    return Export({name: (*get_args(hint), hint)[0] for name, hint in Verdict.__annotations__.items()}, pages())
+    return Export(columns_of(Verdict), pages())
 
 
 def new_senses(backend: Backend, format: str, language: str, naming: str, extends: str) -> bytes:

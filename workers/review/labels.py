@@ -1,7 +1,7 @@
 """Labelled uses: drawing a sample to judge, importing labels, and finding a run's."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -15,7 +15,6 @@ from sensemill.review.verdicts import CONFLICT, UNCLEAR, UNLISTED, Verdict, cons
 from sensemill.runs import Request, Run
 from sensemill.tables.inputs import checked_word
 from sensemill.tables.records import Label, Use
-from workers import intake
 from workers.choices import Choice, default_language
 from workers.review.effects import naming_in
 from workers.review.index import Index
@@ -50,12 +49,6 @@ def draw(request: Request, store: Store, words: Sequence[str], size: int, seed: 
             :size
         ]
     return uses
-
-
-def intake_of(uses: Iterable[Use]) -> intake.Intake:
-    return intake.of_uses(
-        ((use, ["" if cell is None else str(cell) for cell in use]) for use in uses), Use._fields
-    )
 
 
 def as_verdicts(labels: Sequence[Label], request: Request, store: Store, reviewer: str) -> list[Verdict]:
