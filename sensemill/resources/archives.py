@@ -110,7 +110,7 @@ def _zipped(path: Path) -> Iterator[Member]:
             raise InputError("the archive needs a password or another program; unpack it", path) from None
 
     with zipfile.ZipFile(path) as archive:
-        files = [info for info in archive.infolist() if not info.is_dir()]
+        files = [info for info in archive.infolist() if info.filename[-1:] not in ("", "/")]
         if sum(info.file_size for info in files) > limits.UNPACKED_BYTES:
             raise LimitError(f"holds more than the limit of {limits.UNPACKED_BYTES >> 20:,} MiB", path)
         for info in sorted(files, key=lambda info: info.filename.split("/")):

@@ -94,3 +94,17 @@ def test_damage_is_reported_with_its_file_and_line(tmp_path):
 
 def test_a_capital_spelling_has_every_synset_that_lists_it(wordnet):
     assert senses_of(wordnet, "Sun", "n") == ["09450163-n", "15163797-n"]
+
+
+def test_an_offset_that_is_no_number_is_damage(tmp_path):
+    files = TINY | {"data.noun": TINY["data.noun"] + "@0000099 05 n 01 cat 0 000 | a pet\n"}
+    with pytest.raises(InputError, match="line 4"):
+        draft_of(folder_of(files, tmp_path / "dict"))
+
+
+def test_a_nameless_member_of_an_archive_is_passed_over(tmp_path):
+    with zipfile.ZipFile(tmp_path / "it.zip", "w") as archive:
+        for name in ("a", "b"):
+            archive.writestr(info := zipfile.ZipInfo(name), "text")
+        info.filename = ""
+    assert list(members(tmp_path / "it.zip", lambda name: True)) == ["a"]

@@ -61,7 +61,7 @@ def _lemma(word: str) -> str:
 
 
 def _id(offset: str, pos: str) -> str:
-    return f"{offset}-{'a' if pos == 's' else pos}"
+    return f"{int(offset):08}-{'a' if pos == 's' else pos}"
 
 
 def _unshifted(id: str) -> str:
