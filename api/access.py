@@ -137,9 +137,9 @@ def _identified(request: Request, secret: str) -> Caller:
 
 def _sign_in_first(request: Request) -> HTTPException:
     if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
-        here = (
-            request.scope["path"] + "?" * bool(query := request.scope["query_string"]) + query.decode("latin-1")
-        )
+        here = request.scope["path"]
+        if query := request.scope["query_string"]:
+            here += f"?{query.decode('latin-1')}"
         return HTTPException(303, "sign in first", {"Location": f"{SIGN_IN}?next={quote(here, safe='')}"})
     return HTTPException(
         401,

@@ -8,9 +8,9 @@ from fastapi import Depends, FastAPI
 from api import access, errors, health, metrics, pages, resources, runs, verdicts
 from api.gate import Gate
 from sensemill import __version__
-from workers.background import ServerBackend
 from workers.review.desk import Desk
-from workers.service import Service
+from workers.service.background import ServerBackend
+from workers.service.service import Service
 from workers.settings import Settings
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Depends, Path, Query, Request
 
 from workers.review import desk
-from workers.service import Service
+from workers.service.service import Service
 
 LARGEST = 2**31 - 1
 

@@ -57,7 +57,8 @@ class _Body:
     """Lets a route read its body only if the caller may use the route, and only up to the route's limit."""
 
     def __init__(self, request: Request, receive: Receive):
-        self._request, self._receive = request, receive
+        self._request = request
+        self._receive = receive
         self._limit: int | None = None
         self._size = 0
 

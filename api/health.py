@@ -5,7 +5,7 @@ from fastapi import APIRouter, Depends, Response
 from api.access import public
 from api.context import Runs
 from sensemill import __version__
-from workers import checks
+from workers.service import checks
 
 router = APIRouter(tags=["operations"], dependencies=[Depends(public)])
 
@@ -21,6 +21,6 @@ def ready(service: Runs, response: Response) -> dict[str, bool]:
     """Whether a submission would be accepted, which it is without Redis too. `sensemill doctor` says more."""
     backend = service.backend
     found = [checks.database(backend.database), checks.home(backend.settings)]
-    if not all(finding.ok for finding in found):
+    if not all(check.ok for check in found):
         response.status_code = 503
-    return {finding.part: finding.ok for finding in found}
+    return {check.part: check.ok for check in found}

@@ -72,7 +72,8 @@ class Watch:
         )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        began, code = time.monotonic(), 500
+        began = time.monotonic()
+        code = 500
 
         async def send_watched(message: Message) -> None:
             nonlocal code

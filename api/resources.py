@@ -13,10 +13,11 @@ from api.context import Runs
 from api.gate import body_up_to
 from sensemill import limits
 from sensemill.errors import InputError, NotFoundError
-from sensemill.resources import listing, uploads
+from sensemill.inputs import listing
+from sensemill.resources import uploads
 from sensemill.resources.resource import Resource
 from sensemill.runs import ResourceInfo
-from workers.service import Service
+from workers.service.service import Service
 
 _FILE_LIST_BYTES = 32 << 20
 

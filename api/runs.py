@@ -14,14 +14,14 @@ from api.context import Position, RunId, Runs, Start
 from api.gate import body_up_to
 from api.submissions import FileSubmission, JsonSubmission, content_of
 from sensemill import limits
+from sensemill.files.writing import FORMATS
 from sensemill.runs import JobReport, ResultPage, Run
-from sensemill.tables.writing import FORMATS
 
 router = APIRouter(prefix="/runs", tags=["runs"], dependencies=[needs("read")])
 _SUBMIT = needs("submit")
 
 Key = Annotated[
-    str | None,
+    str,
     Header(
         alias="Idempotency-Key", max_length=200, description="A repeat under the same key gives the same run"
     ),
@@ -30,17 +30,17 @@ Limit = Annotated[int, Query(ge=1, le=10_000)]
 
 
 @router.post("", status_code=202, dependencies=[_SUBMIT, body_up_to(limits.JSON_BYTES)])
-def submit(service: Runs, body: JsonSubmission, key: Key = None) -> Run:
+def submit(service: Runs, body: JsonSubmission, key: Key = "") -> Run:
     """Start a run on a list of words or uses."""
     return service.submit(body.request(), body.jobs(), key=key)
 
 
 @router.post("/file", status_code=202, dependencies=[_SUBMIT, body_up_to(limits.TABLE_BYTES)])
 def submit_file(
-    service: Runs, form: Annotated[FileSubmission, Form(media_type="multipart/form-data")], key: Key = None
+    service: Runs, form: Annotated[FileSubmission, Form(media_type="multipart/form-data")], key: Key = ""
 ) -> Run:
     """Start a run on a file: text, CSV, TSV, JSON Lines or xlsx."""
-    return service.submit_file(form.request(), content_of(form.file), form.file.filename or "the file", key=key)
+    return service.start(form.request(), content_of(form.file), key=key)
 
 
 @router.get("")

@@ -1,30 +1,40 @@
 """The bodies of submissions."""
 
+import operator
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NotRequired, TypeVar
+from functools import reduce
+from typing import Annotated, Any, NotRequired, TypeVar
 
 from fastapi import UploadFile
-from pydantic import BaseModel, ConfigDict, Field, Json
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, Json
 from typing_extensions import TypedDict
 
 from sensemill import limits
 from sensemill.errors import InputError, LimitError
-from sensemill.runs import Request
-from sensemill.tables.inputs import checked_use, checked_word
-from sensemill.tables.records import Use, Word
-from workers import intake
+from sensemill.files.readers import checked_use, checked_word
+from sensemill.jobs import JOBS
+from sensemill.records import Use, Word
+from sensemill.runs import InputFile, Request
+from workers.service import intake
 
 Item = TypeVar("Item")
 Checked = TypeVar("Checked")
 
+# The schema describes each job's options. The job itself checks them, as it does for every other way in.
+_ALL_OPTIONS = reduce(operator.or_, [kind.options for kind in JOBS.values()])
+KindName = Annotated[str, Field(json_schema_extra={"enum": list(JOBS)})]
+JobOptions = Annotated[
+    dict[str, Any], BeforeValidator(lambda given: given, json_schema_input_type=_ALL_OPTIONS)
+]
 
-class WordItem(TypedDict):
+
+class WordFields(TypedDict):
     word: str
     pos: NotRequired[str | None]
     language: NotRequired[str | None]
 
 
-class UseItem(WordItem):
+class UseFields(WordFields):
     text: str
     start: NotRequired[int | None]
     end: NotRequired[int | None]
@@ -35,13 +45,13 @@ class Submission(BaseModel):
 
     model_config = ConfigDict(extra="forbid")
 
-    kind: str = Field("mfs", description="mfs, train, link, score, discover or report")
+    kind: KindName = Request.kind
     lang: str = Field("", description="The language of words that name none")
     lexicon: list[str] = []
     vectors: list[str] = []
     model: list[str] = []
     corpus: list[str] = []
-    options: dict[str, Any] = Field({}, description="The command's options, such as method and all_senses")
+    options: JobOptions = Field({}, description="The options of the job that `kind` names")
     title: str = Field("", max_length=500)
 
     def request(self) -> Request:
@@ -50,8 +60,8 @@ class Submission(BaseModel):
 
 class JsonSubmission(Submission):
     # An error for each of millions of bad items would fill the memory.
-    words: list[str | WordItem] | None = Field(None, fail_fast=True)
-    uses: list[UseItem] | None = Field(None, fail_fast=True)
+    words: list[str | WordFields] | None = Field(None, fail_fast=True)
+    uses: list[UseFields] | None = Field(None, fail_fast=True)
 
     def jobs(self) -> intake.Intake | None:
         if self.uses is None:
@@ -66,10 +76,10 @@ class FileSubmission(Submission):
     options: Json[dict[str, Any]] = Field({}, description="As in a JSON submission, written as JSON")
 
 
-def content_of(file: UploadFile) -> bytes:
+def content_of(file: UploadFile) -> InputFile:
     if (file.size or 0) > limits.TABLE_BYTES:
         raise LimitError(f"larger than the limit of {limits.TABLE_BYTES >> 20:,} MiB", file.filename)
-    return file.file.read()
+    return InputFile(file.file.read(), file.filename or "the file")
 
 
 def _each(field: str, items: Iterable[Item], check: Callable[[Item], Checked]) -> Iterator[Checked]:
@@ -80,11 +90,11 @@ def _each(field: str, items: Iterable[Item], check: Callable[[Item], Checked]) -
             raise type(error)(f"{field}.{number}: {error}") from None
 
 
-def _word(item: str | WordItem) -> Word:
+def _word(item: str | WordFields) -> Word:
     if isinstance(item, str):
         return checked_word(item)
     return checked_word(item["word"], item.get("pos") or "", item.get("language") or "")
 
 
-def _use(item: UseItem) -> Use:
+def _use(item: UseFields) -> Use:
     return checked_use(_word(item), item["text"], item.get("start"), item.get("end"))

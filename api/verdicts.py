@@ -12,9 +12,9 @@ from api.gate import body_up_to
 from api.runs import Key
 from api.submissions import FileSubmission, Submission, content_of
 from sensemill import limits
+from sensemill.files.writing import FORMATS
+from sensemill.language.tags import read_language
 from sensemill.runs import Run
-from sensemill.tables.writing import FORMATS
-from sensemill.tags import read_language
 
 router = APIRouter(prefix="/verdicts", tags=["verdicts"], dependencies=[needs("read")])
 
@@ -111,7 +111,7 @@ def new_senses(
 
 
 @router.post("/samples", status_code=202, dependencies=[needs("submit")])
-def sample(desk: Desk, body: NewSample, key: Key = None) -> Run:
+def sample(desk: Desk, body: NewSample, key: Key = "") -> Run:
     """Start a score run on a random sample of each word's uses, to be judged blind."""
     return desk.sample(body.request(), body.words, body.size, body.seed, key=key)
 
@@ -121,10 +121,10 @@ def import_labels(
     desk: Desk,
     caller: Reviewer,
     form: Annotated[LabelFile, Form(media_type="multipart/form-data")],
-    key: Key = None,
+    key: Key = "",
 ) -> dict[str, Any]:
     """Store a table of word, text and senses as verdicts. With a model, also start a run that scores it."""
-    file = content_of(form.file), form.file.filename or "the file"
+    file = content_of(form.file)
     return desk.import_labels(form.request(), *file, reviewer=signed(caller, form.reviewer), key=key)._asdict()
 
 

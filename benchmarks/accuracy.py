@@ -13,13 +13,12 @@ import numpy as np
 import wordfreq
 
 from benchmarks import inputs
-from sensemill import load_corpus
+from sensemill import load_corpus, load_vectors
 from sensemill.evaluation.usual import report, words_of
-from sensemill.mfs.options import MfsOptions
+from sensemill.files.readers import read_labels
+from sensemill.mfs.job import MfsOptions
 from sensemill.mfs.ranker import Ranker
-from sensemill.tables.inputs import read_labels
-from sensemill.tables.records import Word
-from sensemill.vectors import load_vectors
+from sensemill.records import Word
 
 PAGE = Path(__file__).parent.parent / "docs" / "accuracy.md"
 SEMEVAL = [f"{language}-semeval2013" for language in ("de", "es", "fr", "it")]

@@ -7,10 +7,11 @@ import argparse
 import random
 from pathlib import Path
 
-from sensemill.lexicons import load_lexicon
-from sensemill.lexicons.babelnet import BabelNet, BabelNetRanker, Budget, Client
-from sensemill.mfs.options import METHODS, MfsOptions
-from sensemill.vectors import load_vectors
+from sensemill import load_lexicon, load_vectors
+from sensemill.lexicons.babelnet import BabelNet, BabelNetClient, Budget
+from sensemill.mfs.job import MfsOptions
+from sensemill.mfs.ranker import Ranker
+from sensemill.options import METHODS
 from tests.babelnet_server import KEY, BabelNetServer, Content
 
 
@@ -35,8 +36,8 @@ def plain_requests(content, words, language):
 def measure(content, language, method, words):
     """The requests of a first and a second run, and how many words got an answer."""
     with BabelNetServer(content) as server:
-        babelnet = BabelNet(Client(KEY, server.url, budget=Budget(10**9)), language)
-        ranker = BabelNetRanker(babelnet, load_vectors(language=language), MfsOptions(method=method))
+        babelnet = BabelNet(BabelNetClient(KEY, server.url, budget=Budget(10**9)), language, load_lexicon())
+        ranker = Ranker(babelnet, load_vectors(language=language), MfsOptions(method=method))
         answers, first = ranker.answer(words), len(server.asked)
         assert ranker.answer(words) == answers
         return first, len(server.asked) - first, sum(rows[0].status == "ok" for rows in answers)

@@ -17,9 +17,9 @@ from tempfile import TemporaryDirectory
 import sensemill
 from benchmarks import inputs
 from benchmarks.measuring import header, measured, measuring, row
-from sensemill.files import open_bytes
-from sensemill.runs import Request
-from sensemill.tables.writing import FORMATS, Export
+from sensemill.files.streams import open_bytes
+from sensemill.files.writing import FORMATS, Export
+from sensemill.runs import InputFile, Request
 from tests.servers import SENSEMILL, Server, environment
 
 SIZES = (10, 10_000, 1_000_000)
@@ -101,7 +101,7 @@ class Bench:
             self.library(f"sensemill.{job.call}", path, chosen),
             self.command(job.kind, path, *flags, "--out", self.folder / "out.tsv", **self.settings()),
             self.http(
-                lambda client: fetch(client, client.submit_file(request, path.read_bytes(), "in")),
+                lambda client: fetch(client, client.start(request, InputFile(path.read_bytes(), "in"))),
                 **self.settings(),
             ),
         )

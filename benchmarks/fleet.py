@@ -15,7 +15,7 @@ from celery import Celery
 
 from benchmarks.measuring import header, measuring, own_megabytes, row
 from sensemill import load_lexicon
-from sensemill.runs import Request
+from sensemill.runs import InputFile, Request
 from tests.servers import ROOT, Fleet, Postgres, Process, environment, until
 
 PLAIN_WORDS = 10_000
@@ -49,7 +49,7 @@ def run(fleet, words):
         measuring(*(child.pid for child in children(fleet))) as workers,
     ):
         with measuring() as submission:
-            submitted = fleet.client.submit_file(Request(), content, "words")
+            submitted = fleet.client.start(Request(), InputFile(content, "words"))
         done = fleet.client.wait(submitted.id)
     assert done.done == len(words), done
     return submission.seconds, server, workers

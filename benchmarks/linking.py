@@ -15,10 +15,10 @@ from typing import TypeVar
 import numpy as np
 
 from benchmarks import inputs
-from sensemill.linking.api import corpora_for, resources
+from sensemill.linking.job import Link, LinkOptions
 from sensemill.linking.linker import Linker
-from sensemill.linking.options import Link, LinkOptions, ScoreOptions
-from sensemill.linking.scorer import Scorer
+from sensemill.scoring.job import ScoreOptions
+from tests.modelled import default_inputs, linker_for, scorer_for
 from tests.plain_linking import PlainLinker
 
 PLAIN_WORDS = 1000
@@ -34,15 +34,18 @@ def timed(work: Callable[[], T]) -> tuple[T, float]:
 def link_all(linker: Linker) -> tuple[list[list[Link]], float]:
     links, seconds = timed(lambda: linker.link(linker.words()))
     linked = [rows for rows in links if rows[0].status == "ok"]
-    print(f"link, {linker.options.method}: {len(linked):,} of {len(links):,} shared words in {seconds:.1f} s")
+    method = linker.prototypes.options.method
+    print(f"link, {method}: {len(linked):,} of {len(links):,} shared words in {seconds:.1f} s")
     return linked, seconds
 
 
 def compare(linker: Linker) -> None:
     linked, seconds = link_all(linker)
     sample = random.Random(0).sample(linked, min(PLAIN_WORDS, len(linked)))
-    senses = [list(linker.lexicon.id_index.find(json.loads(rows[0].probabilities))[:-1]) for rows in sample]
-    plain = PlainLinker(linker.lexicon, linker.model, linker.options.neighbours)
+    senses = [
+        list(linker.prototypes.lexicon.id_index.find(json.loads(rows[0].probabilities))[:-1]) for rows in sample
+    ]
+    plain = PlainLinker(linker.prototypes.lexicon, linker.prototypes.model, linker.options.neighbours)
     theirs, plain_seconds = timed(lambda: list(map(plain.link, [rows[0].word for rows in sample], senses)))
     same = sum(
         all(
@@ -59,15 +62,15 @@ def compare(linker: Linker) -> None:
 
 
 def main() -> None:
-    lexicon, model, vectors = resources(inputs.model("sv"), inputs.SALDO, None, LinkOptions(), None)
-    [corpus] = corpora_for(model, None, None)
-    best = Linker(lexicon, model, vectors=vectors)
+    opened = default_inputs(inputs.model("sv"), inputs.SALDO)
+    lexicon, model, vectors, [corpus] = opened.lexicon, opened.model, opened.vectors, opened.corpora
+    best = linker_for(lexicon, model, vectors=vectors)
     words = [word for word in best.words() if word.isalpha()]
-    Scorer(lexicon, model, vectors=vectors).score(
+    scorer_for(lexicon, model, vectors=vectors).score(
         corpus.sentences(corpus.sample(corpus.find(words[:200]), 1).values)
     )
 
-    compare(Linker(lexicon, model, LinkOptions(method="paper")))
+    compare(linker_for(lexicon, model, LinkOptions(method="paper")))
     link_all(best)
     ids = corpus.find(words)
     for count, each in SHAPES:
@@ -81,7 +84,7 @@ def main() -> None:
             ("best", "best", [corpus]),
             ("best, no corpus", "best", []),
         ]:
-            scorer = Scorer(lexicon, model, ScoreOptions(method=method), vectors=vectors, corpora=corpora)
+            scorer = scorer_for(lexicon, model, ScoreOptions(method=method), vectors=vectors, corpora=corpora)
             _, seconds = timed(lambda scorer=scorer, uses=uses: scorer.score(uses))
             print(f"score, {title}: {len(uses):,} uses, {each:,} a word, at {len(uses) / seconds:,.0f} uses/s")
 

@@ -19,15 +19,14 @@ from gensim.models import KeyedVectors
 from nltk.corpus.reader import WordNetCorpusReader
 
 from benchmarks.inputs import GLOVE
-from sensemill.lexicons import load_lexicon
-from sensemill.lexicons.words import stop_words, words_in
-from sensemill.mfs.options import MfsOptions
+from sensemill import load_lexicon, load_vectors
+from sensemill.language.spelling import stop_words, words_in
+from sensemill.mfs.job import MfsOptions
 from sensemill.mfs.ranker import Ranker
 from sensemill.resources import catalogue
 from sensemill.resources.archives import members
 from sensemill.resources.download import download
 from sensemill.resources.store import Store
-from sensemill.vectors import load_vectors
 from tests.plain_paper import cascade
 
 BATCH = 1000

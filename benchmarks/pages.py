@@ -17,11 +17,11 @@ from benchmarks import inputs
 from benchmarks.measuring import header, measuring, own_megabytes, row
 from db import browsing, verdicts
 from db.database import Database
+from db.subjects import Subjects
 from db.tables import RESULTS, jobs
 from sensemill.review.verdicts import Verdict
 from sensemill.runs import Request
 from tests.servers import Postgres, Server
-from workers.review.subjects import Subjects
 
 RESULTS_A_RUN = 1_000_000
 WORDS, SAMPLED_WORDS, USES_A_WORD = 20_000, 20, 250

@@ -15,8 +15,8 @@ import numpy as np
 from benchmarks.inputs import DATA
 from sensemill import Store, load_corpus, load_model, train
 from sensemill.adagram.presets import Plan
-from sensemill.files import open_bytes
-from sensemill.resources.arrays import Ragged
+from sensemill.arrays import Ragged
+from sensemill.files.streams import open_bytes
 
 PAPER = Plan()
 ROUNDS = 3
@@ -129,7 +129,7 @@ def posterior_errors(julia, data):
 
 def encoding(data, store):
     """From compressed raw text to a stored corpus, with the lemmatiser's start-up."""
-    from sensemill.lexicons import load_lexicon
+    from sensemill import load_lexicon
 
     saldo = load_lexicon(data / "lexicons/saldo.xml.gz", store=store)
     for name, paths, options in [

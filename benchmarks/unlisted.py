@@ -12,10 +12,9 @@ from pathlib import Path
 from benchmarks import inputs
 from sensemill.evaluation.auc import AucRow, Judged, auc_report
 from sensemill.evaluation.unlisted import against_labels, hidden_senses
-from sensemill.linking.api import corpora_for, resources
-from sensemill.linking.options import ScoreOptions
-from sensemill.linking.scorer import Scorer
-from sensemill.tables.inputs import read_labels
+from sensemill.files.readers import read_labels
+from sensemill.scoring.job import ScoreOptions
+from tests.modelled import default_inputs, scorer_for
 
 PAGE = Path(__file__).parent.parent / "docs" / "accuracy.md"
 BEGIN, END = "<!-- unlisted:begin -->", "<!-- unlisted:end -->"
@@ -44,12 +43,13 @@ def flagged(records: list[Judged]) -> str:
 
 def lines_of(language: str) -> Iterator[str]:
     name, path, protocols = SETS[language]
-    lexicon, model, vectors = resources(inputs.model(language), path, None, ScoreOptions(), None)
+    opened = default_inputs(inputs.model(language), path)
+    lexicon, model, vectors = opened.lexicon, opened.model, opened.vectors
     labels = read_labels(GOLD / f"{name}.tsv")
     scorers = [
-        Scorer(lexicon, model, ScoreOptions(method="paper")),
-        Scorer(lexicon, model, vectors=vectors),
-        Scorer(lexicon, model, vectors=vectors, corpora=corpora_for(model, None, None)),
+        scorer_for(lexicon, model, ScoreOptions(method="paper")),
+        scorer_for(lexicon, model, vectors=vectors),
+        scorer_for(lexicon, model, vectors=vectors, corpora=opened.corpora),
     ]
     for metric, protocol in protocols:
         records = [protocol(labels, scorer) for scorer in scorers]

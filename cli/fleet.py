@@ -32,7 +32,8 @@ def serve(
     from api.origins import is_loopback
     from db import tokens
 
-    settings, log = _logged_settings(), logging.getLogger("sensemill.server")
+    settings = _logged_settings()
+    log = logging.getLogger("sensemill.server")
     server = create_app(settings, loopback=is_loopback(host))
     try:
         listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
@@ -62,8 +63,8 @@ def worker(
     # One process a core needs no more, and a BLAS with threads can deadlock when forked.
     for library in ("OPENBLAS", "OMP", "MKL"):
         os.environ[f"{library}_NUM_THREADS"] = "1"
-    from sensemill.tags import read_language
-    from workers.fleet import run_worker
+    from sensemill.language.tags import read_language
+    from workers.celery.worker import run_worker
 
     languages = [read_language(code) for code in lang or ()]
     with progress.reporting(progress.Reporter()):
@@ -83,12 +84,12 @@ def migrate() -> None:
 @app.command()
 def doctor() -> None:
     """Check what this machine's settings name: its home, the database, Redis, the server and the workers."""
-    from workers import checks
+    from workers.service import checks
     from workers.settings import Settings
 
     found = list(checks.everything(Settings.from_environment()))
     show_table(["part", "status", "text"], [(part, "ok" if ok else "FAILED", text) for part, ok, text in found])
-    raise Exit(0 if all(finding.ok for finding in found) else 1)
+    raise Exit(0 if all(check.ok for check in found) else 1)
 
 
 def _logged_settings() -> "Settings":

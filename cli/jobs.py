@@ -1,154 +1,99 @@
-"""The commands that start a run over words or uses."""
+"""A command for each kind of job, made from its declaration."""
 
+from collections.abc import Callable, Iterator
+from dataclasses import MISSING, Field, fields
+from inspect import Parameter, Signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
-from cli.options import (
-    Blind,
-    Corpus,
-    Detach,
-    Lang,
-    Lexicon,
-    MaxUnlisted,
-    Method,
-    Model,
-    Out,
-    Server,
-    Vectors,
-    Words,
-    given,
-)
+from cli.options import RESOURCES, Detach, Lang, MaxUnlisted, Out, Server
+from cli.results import ResultFile
 from cli.running import do, read_input, request_of
+from sensemill.jobs import JOBS
+from sensemill.kinds import JobKind
+from sensemill.options import default_of, shape_of
+
+_INPUTS = {
+    "words": "A word list or table, or - for standard input.",
+    "uses": "A table with word and text, or - for standard input.",
+    "labels": "A table with word and senses: sense ids or `unlisted`.",
+}
+_METAVARS = {int: "N", float: "X"}
+
+
+def command_for(kind: JobKind, results: type[ResultFile] = ResultFile, out: Any = Out) -> Callable[..., None]:
+    """A function whose signature Typer turns into the job's arguments and flags."""
+
+    def command(lang: str, server: str, detach: bool, **given: Any) -> None:
+        options = {own.name: value for own in fields(kind.options) if (value := _value(own, given)) is not None}
+        request = request_of(kind.name, lang, options, **{role: given[role] for role in kind.roles})
+        path = given.get("input")
+        file = read_input(path) if path or kind.needs_input else None
+        do(request, file, results(given.get("out"), given.get("max_unlisted")), server=server, detach=detach)
+
+    parameters = [
+        Parameter(name, Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
+        for name, annotation, default in _parameters(kind, out)
+    ]
+    command.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    command.__doc__ = kind.summary
+    return command
+
+
+def _parameters(kind: JobKind, out: Any) -> Iterator[tuple[str, Any, Any]]:
+    """The name, annotation and default of each."""
+    roles = list(kind.roles)
+    if kind.takes_file:
+        argument = Argument(metavar=kind.reads.upper(), help=_INPUTS[kind.reads])
+        yield "input", Annotated[Path | None, argument], None if kind.reads == "words" else Parameter.empty
+    else:
+        role = roles.pop(0)
+        argument = Argument(metavar=f"{role.upper()}...", help="Files, folders or stored resources.")
+        yield role, Annotated[list[str], argument], Parameter.empty
+    yield "lang", Lang, ""
+    for role in roles:
+        yield role, RESOURCES[role], None
+    for declared in fields(kind.options):
+        if declared.metadata["flags"] != ():
+            yield declared.name, _flag(declared), Parameter.empty if default_of(declared) is MISSING else None
+    if kind.reads == "uses":
+        yield "max_unlisted", MaxUnlisted, None
+    if kind.takes_file:
+        yield "out", out, None
+    yield "server", Server, ""
+    yield "detach", Detach, False
+
+
+def _flag(declared: Field[Any]) -> Any:
+    """Values are checked by the job's options, so that every way in gives the same message."""
+    shape = shape_of(declared)
+    default = default_of(declared)
+    name = declared.name.replace("_", "-")
+    flags = declared.metadata["flags"] or [
+        f"--{name}/--no-{name}" if shape.type is bool and default is None else f"--{name}"
+    ]
+    help = declared.metadata["description"]
+    if default and isinstance(default, str | int | float):
+        help += f"  [default: {default}]"
+    if declared.metadata["read"]:
+        return Annotated[Path | None, Option(*flags, metavar="FILE", help=help)]
+    if shape.many:
+        return Annotated[list[str] | None, Option(*flags, help=help)]
+    metavar = "|".join(shape.choices) or _METAVARS.get(shape.type)
+    return Annotated[shape.type | None, Option(*flags, metavar=metavar, help=help, show_default=False)]
+
+
+def _value(declared: Field[Any], given: dict[str, Any]) -> Any:
+    value = given.get(declared.name)
+    if value is not None and (read := declared.metadata["read"]):
+        return read(value)
+    return value
+
 
 app = Typer()
-
-Neighbours = Annotated[int | None, Option(metavar="N", help="Nearest words that describe a prototype.")]
-Rho = Annotated[float | None, Option(metavar="X", help="Leave a prototype unlinked at or below this.")]
-RhoOn = Annotated[str | None, Option(metavar="prior|link", help="What --rho is compared with.")]
-
-
-def _paper(help: str) -> object:
-    return Option(metavar="X", help=f"Paper's method: {help}")
-
-
-@app.command()
-def mfs(
-    words: Words = None,
-    lang: Lang = "",
-    lexicon: Lexicon = None,
-    vectors: Vectors = None,
-    model: Model = None,
-    corpus: Corpus = None,
-    method: Method = "best",
-    blind: Blind = False,
-    all_senses: Annotated[
-        bool, Option("--all-senses", help="A row for every sense, not only the usual one.")
-    ] = False,
-    explain: Annotated[bool, Option("--explain", help="Say what decided each answer.")] = False,
-    min_similarity: Annotated[float | None, _paper("drop a bag's word below this mean cosine.")] = None,
-    max_similarity: Annotated[float | None, _paper("drop a bag's word above this mean cosine.")] = None,
-    margin: Annotated[float | None, _paper("stop once the best sense leads by more.")] = None,
-    keep_target: Annotated[
-        bool, Option("--keep-target", help="Paper's method: leave the word in its bags.")
-    ] = False,
-    out: Out = None,
-    server: Server = "",
-    detach: Detach = False,
-) -> None:
-    """Find the usual sense of each word."""
-    options = given(
-        method=method,
-        blind=blind,
-        all_senses=all_senses,
-        explain=explain,
-        min_similarity=min_similarity,
-        max_similarity=max_similarity,
-        margin=margin,
-        keep_target=keep_target,
-    )
-    request = request_of("mfs", lang, options, lexicon=lexicon, vectors=vectors, model=model, corpus=corpus)
-    do(request, read_input(words), out=out, server=server, detach=detach)
-
-
-@app.command()
-def link(
-    words: Words = None,
-    model: Model = None,
-    lang: Lang = "",
-    lexicon: Lexicon = None,
-    vectors: Vectors = None,
-    method: Method = "best",
-    neighbours: Neighbours = None,
-    rho: Rho = None,
-    rho_on: RhoOn = None,
-    out: Out = None,
-    server: Server = "",
-    detach: Detach = False,
-) -> None:
-    """Link a model's prototypes to a lexicon's senses. Without WORDS, all words that both have."""
-    options = given(method=method, neighbours=neighbours, rho=rho, rho_on=rho_on)
-    request = request_of("link", lang, options, lexicon=lexicon, model=model, vectors=vectors)
-    do(request, read_input(words) if words else None, out=out, server=server, detach=detach)
-
-
-@app.command()
-def score(
-    uses: Annotated[
-        Path, Argument(metavar="USES", help="A table with word and text, or - for standard input.")
-    ],
-    model: Model = None,
-    lang: Lang = "",
-    lexicon: Lexicon = None,
-    vectors: Vectors = None,
-    corpus: Corpus = None,
-    listed: Annotated[
-        Path | None, Option(metavar="FILE", help="word and sense: only these senses exist.")
-    ] = None,
-    method: Method = "best",
-    neighbours: Neighbours = None,
-    rho: Rho = None,
-    rho_on: RhoOn = None,
-    max_unlisted: MaxUnlisted = None,
-    out: Out = None,
-    server: Server = "",
-    detach: Detach = False,
-) -> None:
-    """Give each use its likeliest sense, and the probability that the lexicon lacks its sense."""
-    from sensemill.tables.inputs import read_listed
-
-    options = given(
-        method=method, neighbours=neighbours, rho=rho, rho_on=rho_on, listed=listed and read_listed(listed)
-    )
-    request = request_of("score", lang, options, lexicon=lexicon, model=model, vectors=vectors, corpus=corpus)
-    do(request, read_input(uses), out=out, server=server, detach=detach, **given(max_unlisted=max_unlisted))
-
-
-@app.command()
-def discover(
-    words: Words = None,
-    model: Model = None,
-    lang: Lang = "",
-    lexicon: Lexicon = None,
-    vectors: Vectors = None,
-    corpus: Corpus = None,
-    method: Method = "best",
-    kind: Annotated[
-        list[str] | None,
-        Option(metavar="K", help="Only this kind of finding, such as 'missing sense'; repeatable."),
-    ] = None,
-    min_uses: Annotated[
-        int | None, Option(metavar="N", help="The fewest uses that a finding may rest on.")
-    ] = None,
-    examples: Annotated[int | None, Option(metavar="N", help="Example sentences for each finding.")] = None,
-    out: Out = None,
-    server: Server = "",
-    detach: Detach = False,
-) -> None:
-    """Rank the senses and headwords that a lexicon seems to lack. Without WORDS, over the whole corpus."""
-    options = given(method=method, kinds=kind, min_uses=min_uses, examples=examples)
-    request = request_of(
-        "discover", lang, options, lexicon=lexicon, model=model, vectors=vectors, corpus=corpus
-    )
-    do(request, read_input(words) if words else None, out=out, server=server, detach=detach)
+for _kind in JOBS.values():
+    if not _kind.command:
+        app.command(_kind.name)(command_for(_kind))

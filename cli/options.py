@@ -12,14 +12,13 @@ def _resource(name: str, help: str) -> Any:
     return Option(f"--{name}", metavar=name[0].upper(), help=f"{help} {_RESOURCE}", show_default=False)
 
 
-Words = Annotated[Path | None, Argument(metavar="WORDS", help="A word list or table, or - for standard input.")]
 Lang = Annotated[str, Option(metavar="L", help="The language.  [default: the model's or lexicon's, else en]")]
 Lexicon = Annotated[list[str] | None, _resource("lexicon", "The senses; several are merged.")]
 Vectors = Annotated[list[str] | None, _resource("vectors", "Word vectors.")]
 Model = Annotated[list[str] | None, _resource("model", "An AdaGram model.")]
 Corpus = Annotated[list[str] | None, _resource("corpus", "Text to take uses from; repeatable.")]
+RESOURCES = {"lexicon": Lexicon, "vectors": Vectors, "model": Model, "corpus": Corpus}
 Method = Annotated[str, Option(metavar="best|paper", help="Our method, or the published one.")]
-Blind = Annotated[bool, Option("--blind", help="Use neither the lexicon's sense order nor its tag counts.")]
 Out = Annotated[Path | None, Option(metavar="FILE", help="Write .tsv, .csv, .jsonl, .parquet or .xlsx.")]
 Server = Annotated[str, Option(metavar="URL", envvar="SENSEMILL_SERVER", help="Work on this server.")]
 Detach = Annotated[bool, Option("--detach", help="Print the run's id and leave it running.")]
@@ -27,8 +26,3 @@ MaxUnlisted = Annotated[
     float | None, Option(metavar="P", min=0, max=1, help="Leave out the uses whose `unlisted` is higher.")
 ]
 RunId = Annotated[int, Argument(metavar="RUN", help="A run's id.")]
-
-
-def given(**options: Any) -> dict[str, Any]:
-    """The options that the user set, so that each default is written once, in the library."""
-    return {name: value for name, value in options.items() if value is not None}

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from cli.options import Lang, Lexicon, Server
-from cli.running import connect, sendable
+from cli.running import connect
 from cli.terminal import say, show_table
 from sensemill.errors import InputError
 from sensemill.runs import ResourceInfo
@@ -30,7 +30,7 @@ def add(
 ) -> None:
     """Download and compile a resource now."""
     runs = connect(server)
-    _show([runs.add_resource(kind, sendable(runs, sources), name=name, lang=lang)])
+    _show([runs.add_resource(kind, list(map(runs.reference, sources)), name=name, lang=lang)])
 
 
 @app.command()
@@ -46,7 +46,7 @@ def export(
     lexicon: Lexicon = None,
 ) -> None:
     """Write a model for other programs."""
-    from sensemill.adagram import load_model
+    from sensemill.inputs.models import load_model
 
     opened = load_model(model)
     if format == "word2vec":
@@ -54,12 +54,9 @@ def export(
     elif format == "julia":
         opened.write_julia(out)
     elif format == "senses":
-        from sensemill.linking.api import resources
-        from sensemill.linking.linker import Linker
-        from sensemill.linking.options import LinkOptions
+        from sensemill.linking.job import write_sense_vectors
 
-        senses, _, vectors = resources(opened, lexicon, None, LinkOptions(), None)
-        Linker(senses, opened, vectors=vectors).write_vectors(out)
+        write_sense_vectors(out, opened, lexicon)
     else:
         raise InputError(f"the format must be word2vec, julia or senses, not {format!r}")
 

@@ -6,8 +6,9 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from cli.options import Detach, MaxUnlisted, Out, RunId, Server, given
-from cli.running import check_out, connect, deliver, finish, leave_running, require_success
+from cli.options import Detach, MaxUnlisted, Out, RunId, Server
+from cli.results import ResultFile
+from cli.running import connect, finish, leave_running, require_success
 from cli.terminal import say, show_table
 
 app = Typer(help="List, show, export, cancel, retry and delete runs.")
@@ -67,12 +68,13 @@ def export(
     server: Server = "",
 ) -> None:
     """Write a run's results, as far as it has come."""
-    check_out(out)
+    results = ResultFile(out, max_unlisted, credits, verdicts)
+    results.check()
     runs = connect(server)
     run = runs.run(run_id)
     if run.state != "done":
         say(f"Run {run.id} is {run.state}: {run.done + run.failed:,} of {run.total:,} jobs have results.")
-    deliver(runs, run, out, credits=credits, verdicts=verdicts, **given(max_unlisted=max_unlisted))
+    results.write(runs, run)
 
 
 @app.command()

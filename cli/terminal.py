@@ -24,6 +24,8 @@ def say(message: str) -> None:
 
 
 class Terminal(progress.Reporter):
+    """Shows steps as bars on a terminal, and as lines anywhere else."""
+
     @contextmanager
     def step(self, title: str, total: float | None) -> Iterator[progress.Advance]:
         if not sys.stderr.isatty():
@@ -48,7 +50,7 @@ def watching(run: Run) -> Iterator[Callable[[Run], None]]:
                 told.add(message)
                 say(message)
 
-    say(f"Run {run.id}: {run.kind}" + f", {run.total:,} jobs" * (run.total > 1))
+    say(f"Run {run.id}: {run.kind}, {run.total:,} jobs" if run.total > 1 else f"Run {run.id}: {run.kind}")
     tell(run)
     if not sys.stderr.isatty():
         yield tell
@@ -68,7 +70,7 @@ def watching(run: Run) -> Iterator[Callable[[Run], None]]:
 def show_table(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """A table on a terminal, where a tuple is a cell with remarks, and TSV in a pipe."""
     if not sys.stdout.isatty():
-        from sensemill.tables.writing import FORMATS, Export
+        from sensemill.files.writing import FORMATS, Export
 
         sys.stdout.buffer.writelines(FORMATS["tsv"].chunks(Export(dict.fromkeys(columns, str), [list(rows)])))
         return

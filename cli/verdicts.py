@@ -1,20 +1,20 @@
 """`sensemill verdicts`: what reviewers have judged."""
 
-import dataclasses
 import getpass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option, Typer
 
 from cli import running
 from cli.options import Corpus, Lang, Lexicon, Method, Model, Out, Server
+from cli.results import ResultFile, destination
 from cli.terminal import say, show_table
-from sensemill.runs import RESOURCE_KINDS, Request
-from sensemill.tags import read_language
+from sensemill.language.tags import read_language
+from sensemill.scoring.job import SCORE
 
 if TYPE_CHECKING:
-    from sensemill.review.remote import RemoteDesk
+    from sensemill.client.desk import RemoteDesk
     from workers.review.desk import Desk
 
 app = Typer(help="Export, compare and import verdicts, and draw samples to judge.")
@@ -30,11 +30,12 @@ def export(
     server: Server = "",
 ) -> None:
     """Write the verdicts that stand."""
-    from sensemill.tables.writing import format_of
+    from sensemill.files.writing import format_of
 
-    running.check_out(out)
-    desk, format = _desk(running.connect(server)), format_of(out) if out else "tsv"
-    with running.destination(out) as file:
+    ResultFile(out).check()
+    desk = _desk(server)
+    format = format_of(out) if out else "tsv"
+    with destination(out) as file:
         file.writelines(desk.export(format, kind=kind or "", language=read_language(lang)))
 
 
@@ -50,9 +51,9 @@ def senses(
     server: Server = "",
 ) -> None:
     """Write the new senses that reviewers accepted."""
-    desk = _desk(running.connect(server))
+    desk = _desk(server)
     content = desk.new_senses(format, language=read_language(lang), naming=naming, extends=extends)
-    with running.destination(out) as file:
+    with destination(out) as file:
         file.write(content)
 
 
@@ -61,14 +62,14 @@ def agreement(server: Server = "") -> None:
     """How far each two reviewers agree."""
     from sensemill.review.verdicts import Agreement
 
-    show_table(Agreement._fields, _desk(running.connect(server)).agreement())
+    show_table(Agreement._fields, _desk(server).agreement())
 
 
 @app.command()
 def conflicts(limit: Annotated[int, Option(min=1, max=1000)] = 100, server: Server = "") -> None:
     """The newest subjects that reviewers answered differently."""
     columns = ["kind", "language", "word", "pos", "prototype", "reviewer", "answer", "text"]
-    found = _desk(running.connect(server)).conflicts(0, limit)
+    found = _desk(server).conflicts(0, limit)
     show_table(columns, ([getattr(verdict, name) for name in columns] for verdict in found))
 
 
@@ -83,9 +84,9 @@ def import_labels(
 ) -> None:
     """Store labelled uses as verdicts. With --model, also score them for a report."""
     runs = running.connect(server)
-    request = _sent(runs, running.request_of("score", lang, {}, lexicon=lexicon, model=model))
+    request = running.for_runs(runs, running.request_of(SCORE.name, lang, {}, lexicon=lexicon, model=model))
     name = reviewer or ("" if server else getpass.getuser())
-    imported = _desk(runs).import_labels(request, *running.read_input(labels), reviewer=name)
+    imported = _desk(server).import_labels(request, *running.read_input(labels), reviewer=name)
     say(f"Labels stored: {imported.labels:,}.")
     if imported.run:
         print(running.finish(runs, runs.run(imported.run)).id)
@@ -105,18 +106,17 @@ def sample(
 ) -> None:
     """Score a random sample of each word's uses, to be judged in the review pages. Prints the run's id."""
     runs = running.connect(server)
-    request = running.request_of("score", lang, {"method": method}, lexicon=lexicon, model=model, corpus=corpus)
-    print(running.finish(runs, _desk(runs).sample(_sent(runs, request), words, size, seed)).id)
+    request = running.request_of(
+        SCORE.name, lang, {"method": method}, lexicon=lexicon, model=model, corpus=corpus
+    )
+    print(running.finish(runs, _desk(server).sample(running.for_runs(runs, request), words, size, seed)).id)
 
 
-def _desk(runs: running.Runs) -> "Desk | RemoteDesk":
-    if hasattr(runs, "desk"):
-        return runs.desk
+def _desk(server: str) -> "Desk | RemoteDesk":
+    if server:
+        from sensemill.client.runs import Client
+
+        return Client(server).desk
     from workers.review.desk import Desk
 
-    return Desk(runs)
-
-
-def _sent(runs: running.Runs, request: Request) -> Request:
-    sent: dict[str, Any] = {kind: running.sendable(runs, getattr(request, kind)) for kind in RESOURCE_KINDS}
-    return dataclasses.replace(request, **sent)
+    return Desk(running.local_service())

@@ -13,11 +13,11 @@ from sqlalchemy.dialects import postgresql, sqlite
 from db.database import Database, is_postgres, now
 from db.tables import babelnet_accounts as accounts
 from db.tables import babelnet_replies as replies
-from db.tables import jobs, run_languages
+from db.tables import jobs
 from sensemill.errors import TransientError
 from sensemill.lexicons.babelnet.budget import Account
 from sensemill.lexicons.babelnet.client import TIMEOUT
-from sensemill.tables.records import Word
+from sensemill.records import Word
 
 # Longer than a request may take. If its holder dies, another worker waits this long at most.
 _CLAIM_SECONDS = 3 * TIMEOUT
@@ -41,16 +41,12 @@ def account(connection: Connection, holder: str, *, locked: bool = False) -> Acc
 
 
 def sample(connection: Connection, run_id: int, language: str, size: int) -> tuple[int, list[Word]]:
-    """How many words of a language a run has, and about `size` of them from all over the list."""
-    theirs = run_languages.c.run_id == run_id, run_languages.c.language == language
-    total = connection.scalar(select(run_languages.c.total).where(*theirs)) or 0
-    place = func.row_number().over(order_by=jobs.c.position).label("place")
-    listed = (
-        select(jobs.c.word, jobs.c.pos, place)
-        .where(jobs.c.run_id == run_id, jobs.c.language == language)
-        .subquery()
-    )
-    query = select(listed.c.word, listed.c.pos).where(listed.c.place % max(1, total // size) == 0)
+    """How many different words of a language a run has, and about `size` of them from all over the alphabet."""
+    theirs = (jobs.c.run_id == run_id, jobs.c.language == language)
+    words = select(jobs.c.word, jobs.c.pos).where(*theirs).distinct().subquery()
+    total = connection.scalar(select(func.count()).select_from(words)) or 0
+    numbered = select(words, func.row_number().over(order_by=tuple(words.c)).label("place")).subquery()
+    query = select(numbered.c.word, numbered.c.pos).where(numbered.c.place % max(1, total // size) == 0)
     return total, [Word(*row) for row in connection.execute(query)]
 
 

@@ -2,17 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, Select, Text, and_, case, cast, func, or_, select, true
 
-from db.tables import RESULTS, findings, jobs, links, use_scores, usual_senses
+from db.tables import RESULTS, jobs
 from sensemill.errors import InputError
+from sensemill.jobs import JOBS
+from sensemill.kinds import Review
+from sensemill.review.verdicts import LIKELY_UNLISTED
 
 
 @dataclass(frozen=True)
 class Items:
-    """One kind of run's items. `identity` tells a subject from others: language, word, and what else it takes.
+    """The items of one kind of verdict. `identity` tells a subject from others, and starts with its language.
 
     `group` names the filter that an answered item falls under, and `certainty` and `weight` sort them.
     """
@@ -24,56 +28,65 @@ class Items:
     which: ColumnElement[bool] = field(default_factory=true)
 
 
-_usual, _link, _score, _finding = usual_senses.c, links.c, use_scores.c, findings.c
-ITEMS = {
-    "mfs": Items(
-        (_usual.language, _usual.lemma, _usual.pos),
-        case((_usual.senses == 1, "only sense"), (_usual.listed == 1, "agrees"), else_="disagrees"),
-        _usual.probability,
-        _usual.probability,
-        or_(_usual.rank == 1, _usual.rank.is_(None)),
-    ),
-    "link": Items(
-        (_link.language, _link.word, _link.prototype),
-        case((_link.sense == "", "unlinked"), else_="linked"),
-        _link.probability,
-        _link.uses,
-    ),
-    "score": Items(
-        (*_score["language", "word"], *jobs.c["text", "start"]),
-        case((_score.unlisted >= 0.5, "likely unlisted"), else_="likely listed"),
-        func.abs(_score.unlisted - 0.5),
-        _score.unlisted,
-    ),
-    "discover": Items(
-        (
-            *_finding["language", "word", "kind"],
-            case(
-                (_finding.kind == "unattested sense", _finding.sense),
-                else_=func.coalesce(cast(_finding.prototype, Text), ""),
-            ),
-        ),
-        _finding.kind,
-        _finding.score,
-        _finding.score,
-    ),
-}
+def _usual_senses(row: Any) -> Items:
+    return Items(
+        (row.language, row.lemma, row.pos),
+        case((row.senses == 1, "only sense"), (row.listed == 1, "agrees"), else_="disagrees"),
+        row.probability,
+        row.probability,
+        or_(row.rank == 1, row.rank.is_(None)),
+    )
+
+
+def _links(row: Any) -> Items:
+    group = case((row.sense == "", "unlinked"), else_="linked")
+    return Items((row.language, row.word, row.prototype), group, row.probability, row.uses)
+
+
+def _uses(row: Any) -> Items:
+    return Items(
+        (row.language, row.word, jobs.c.text, jobs.c.start),
+        case((row.unlisted >= LIKELY_UNLISTED, "likely unlisted"), else_="likely listed"),
+        func.abs(row.unlisted - LIKELY_UNLISTED),
+        row.unlisted,
+    )
+
+
+def _findings(row: Any) -> Items:
+    about = case(
+        (row.kind == "unattested sense", row.sense), else_=func.coalesce(cast(row.prototype, Text), "")
+    )
+    return Items((row.language, row.word, row.kind, about), row.kind, row.score, row.score)
+
+
+# Each reads the columns of a table of results that takes this kind of verdict.
+_ITEMS = {"usual": _usual_senses, "link": _links, "use": _uses, "finding": _findings}
+
+
+def review_of(kind: str) -> Review:
+    if review := JOBS[kind].review:
+        return review
+    raise InputError(f"the results of a {kind} run take no verdicts")
+
+
+@cache
+def _items(kind: str) -> Items:
+    return _ITEMS[review_of(kind).verdict](RESULTS[kind].c)
 
 
 def identity(kind: str) -> list[ColumnElement[Any]]:
-    if kind not in ITEMS:
-        raise InputError(f"the results of a {kind} run take no verdicts")
-    return [column.label(f"identity_{number}") for number, column in enumerate(ITEMS[kind].identity)]
+    return [column.label(f"identity_{number}") for number, column in enumerate(_items(kind).identity)]
 
 
 def outline(connection: Connection, kind: str, run_id: int, start: int, stop: int) -> Sequence[Row[Any]]:
     """What sorting and searching need of the items of some jobs, and then each one's identity."""
-    items, own = ITEMS[kind], RESULTS[kind].c
+    items = _items(kind)
+    own = RESULTS[kind].c
     answered = own.status == "ok"
     group = case((answered, items.group), else_=own.status)
     columns = (own.position, own.ordinal, own.word, group, answered, items.certainty, items.weight)
     query = _query(kind, run_id, *columns).where(items.which, own.position.between(start, stop - 1))
-    if kind == "score":
+    if JOBS[kind].reads == "uses":
         query = query.where(jobs.c.position.between(start, stop - 1))
     return connection.execute(query.order_by(own.position, own.ordinal)).all()
 
@@ -81,9 +94,9 @@ def outline(connection: Connection, kind: str, run_id: int, start: int, stop: in
 def rows(connection: Connection, kind: str, run_id: int, positions: Sequence[int]) -> Sequence[Row[Any]]:
     """The whole rows of some jobs, each with its identity last. A use has its text, too."""
     own = RESULTS[kind].c
-    asked = jobs.c["pos", "text", "start", "end"] if kind == "score" else ()
+    asked = jobs.c["pos", "text", "start", "end"] if JOBS[kind].reads == "uses" else ()
     query = _query(kind, run_id, *own, *asked).where(own.position.in_(positions))
-    if kind == "score":
+    if JOBS[kind].reads == "uses":
         query = query.where(jobs.c.position.in_(positions))
     return connection.execute(query.order_by(own.position, own.ordinal)).all()
 
@@ -91,6 +104,6 @@ def rows(connection: Connection, kind: str, run_id: int, positions: Sequence[int
 def _query(kind: str, run_id: int, *columns: ColumnElement[Any]) -> Select[Any]:
     table = RESULTS[kind]
     query = select(*columns, *identity(kind)).select_from(table).where(table.c.run_id == run_id)
-    if kind != "score":
+    if JOBS[kind].reads != "uses":
         return query
     return query.join(jobs, and_(jobs.c.run_id == run_id, jobs.c.position == table.c.position))

@@ -1,5 +1,6 @@
 """The jobs of a run: what was asked, never changed afterwards."""
 
+import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -7,10 +8,12 @@ from sqlalchemy import Connection, select
 
 from db import bulk
 from db.tables import jobs
-from sensemill.tables.records import Use, Word
+from sensemill.records import Label, Use, Word
 
 
 class Job(NamedTuple):
+    """One word or use of a run, or a set of labels as its `text`."""
+
     position: int
     language: str
     word: str
@@ -25,6 +28,9 @@ class Job(NamedTuple):
     def as_use(self) -> Use:
         return Use(self.word, self.text or "", self.pos, self.language, self.start, self.end)
 
+    def as_labels(self) -> list[Label]:
+        return [Label(Use(*use), tuple(senses)) for use, senses in json.loads(self.text or "[]")]
+
 
 def add(connection: Connection, run_id: int, rows: Sequence[tuple[Any, ...]]) -> None:
     """Each row has the first four fields of a job or, for a use, all of them and its cells."""
@@ -34,8 +40,14 @@ def add(connection: Connection, run_id: int, rows: Sequence[tuple[Any, ...]]) ->
 
 def fetch(connection: Connection, run_id: int, positions: Sequence[int]) -> list[Job]:
     """The jobs at the given rising positions."""
-    first, last = positions[0], positions[-1]
+    first = positions[0]
+    last = positions[-1]
     whole = last - first + 1 == len(positions)
     wanted = jobs.c.position.between(first, last) if whole else jobs.c.position.in_(positions)
     query = select(*jobs.c[Job._fields]).where(jobs.c.run_id == run_id, wanted).order_by(jobs.c.position)
     return list(map(Job._make, connection.execute(query).all()))
+
+
+def of_language(connection: Connection, run_id: int, language: str) -> list[Job]:
+    query = select(*jobs.c[Job._fields]).where(jobs.c.run_id == run_id, jobs.c.language == language)
+    return list(map(Job._make, connection.execute(query)))

@@ -12,9 +12,10 @@ from db.batches import Batch
 from db.database import lock
 from db.tables import RESULT_KEY, RESULTS, batches, failures, run_languages
 from db.tables import runs as runs_table
+from sensemill.jobs import JOBS
 
 MAX_ATTEMPTS = 5
-_PARTS = 32
+_PARTS = 32  # two rounds of splitting leave each of a batch's 1,000 jobs alone
 
 
 def take(connection: Connection, batch: Batch) -> bool:
@@ -35,10 +36,11 @@ def store(
     """Store each job's rows or error by position, and queue the rest as the batches in `later`."""
     if not take(connection, batch):
         return False
-    table, run_id = RESULTS[kind], batch.run_id
+    table = RESULTS[kind]
+    run_id = batch.run_id
     if results:
         rows = ((run_id, position, n, *row) for position, own in results.items() for n, row in enumerate(own))
-        bulk.load(connection, table, table.c.keys(), rows)
+        bulk.load(connection, table, [*RESULT_KEY, *JOBS[kind].columns], rows)
     if errors:
         bulk.load(connection, failures, failures.c.keys(), ((run_id, *error) for error in errors.items()))
         known = [name for name in ("language", "word", "pos") if name in table.c]

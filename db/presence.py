@@ -13,6 +13,8 @@ from sensemill import __version__
 
 
 class Worker(NamedTuple):
+    """A live process that does jobs, with as many at once as it has `slots`."""
+
     name: str
     version: str
     languages: list[str]

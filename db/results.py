@@ -7,9 +7,10 @@ from typing import Any
 from sqlalchemy import Connection, Row, Select, select
 
 from db import browsing
-from db.tables import RESULT_KEY, RESULTS, findings, jobs
+from db.tables import RESULT_KEY, RESULTS, jobs
+from sensemill.jobs import JOBS
 
-Rows = Sequence[Sequence[Any]]
+StoredRows = Sequence[Sequence[Any]]
 
 
 class Results:
@@ -20,8 +21,10 @@ class Results:
     """
 
     def __init__(self, run: Row[Any], *, jobs: bool = False, identity: bool = False):
-        self.run_id, self._table, self._input = run.id, RESULTS[run.kind], run.input_columns
-        self.ranked = self._table is findings
+        self.run_id = run.id
+        self._table = RESULTS[run.kind]
+        self._input = run.input_columns
+        self.ranked_by = JOBS[run.kind].ranked_by
         repeated = ("language", "word", "pos") if self._input else ()
         self._own: list[Any] = [
             column for column in self._table.c if column.name not in (*RESULT_KEY, *repeated)
@@ -37,7 +40,7 @@ class Results:
         if identity:
             self._own += browsing.identity(run.kind)
 
-    def of_jobs(self, connection: Connection, start: int, stop: int) -> Rows:
+    def of_jobs(self, connection: Connection, start: int, stop: int) -> StoredRows:
         """The rows of the jobs from `start` up to `stop`, in input order."""
         position = self._table.c.position
         query = self._query().where(position.between(start, stop - 1)).order_by(position, self._table.c.ordinal)
@@ -53,12 +56,12 @@ class Results:
             rows.append(cells + own)
         return rows
 
-    def best(self, connection: Connection, start: int, count: int) -> Rows:
+    def best(self, connection: Connection, start: int, count: int) -> StoredRows:
         """Ranked results, from place `start` in the whole run's ranking."""
-        order = (self._table.c.score.desc().nulls_last(), *self._table.c["position", "ordinal"])
+        order = (self._table.c[self.ranked_by].desc().nulls_last(), *self._table.c["position", "ordinal"])
         return connection.execute(self._query().order_by(*order).offset(start).limit(count)).all()
 
-    def records(self, rows: Rows) -> list[dict[str, Any]]:
+    def records(self, rows: StoredRows) -> list[dict[str, Any]]:
         return [dict(zip(self.columns, row, strict=True)) for row in rows]
 
     def _query(self) -> Select[Any]:

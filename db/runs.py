@@ -16,8 +16,8 @@ from sensemill import __version__
 from sensemill.errors import NotFoundError
 from sensemill.runs import ACTIVE, RunState
 
-Resources = dict[str, list[str]]
-"""The ids of one language's resources, by kind."""
+Resources = Mapping[str, Sequence[str]]
+"""The ids of one language's resources, by role."""
 
 _LARGEST_ID = 2**31 - 1
 # How long a command, perhaps a detached one, may take to start on its run.
@@ -164,10 +164,12 @@ def retry(
         if run.state != "preparing" or own:
             connection.execute(delete(batches).where(mine, batches.c.size == 0))
             enqueue(connection, run_id, [queue.planned("", [])], own=own, held=False)
-        state, held = "preparing", batches.c.size > 0
+        state = "preparing"
+        held = batches.c.size > 0
     else:
         _requeue_failures(connection, run, batch_size, position)
-        state, held = "running", literal(False)
+        state = "running"
+        held = literal(False)
     home = COMMAND if own else case((batches.c.size == 0, PREPARATION), else_=batches.c.language)
     fresh = {
         "held": held,

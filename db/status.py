@@ -47,7 +47,8 @@ def job(connection: Connection, run_id: int, position: int) -> JobReport:
 
 def failed_jobs(connection: Connection, run_id: int, start: int, limit: int) -> list[JobReport]:
     runs.get(connection, run_id)
-    failures, asked = tables.failures, tables.jobs
+    failures = tables.failures
+    asked = tables.jobs
     query = (
         select(*asked.c["position", "language", "word", "pos"], failures.c.error)
         .join(asked, (asked.c.run_id == failures.c.run_id) & (asked.c.position == failures.c.position))

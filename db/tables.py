@@ -16,6 +16,9 @@ from sqlalchemy import (
     Text,
 )
 
+from sensemill.jobs import JOBS
+from sensemill.kinds import JobKind
+
 metadata = MetaData(
     naming_convention={
         "pk": "%(table_name)s_pkey",
@@ -77,7 +80,7 @@ jobs = Table(
     metadata,
     *_key("run_id", "position"),
     *text("language", "word", "pos"),
-    Column("text", Text),
+    Column("text", Text),  # a use's sentence, or the labels that a job measures, in JSON
     Column("start", Integer),
     Column("end", Integer),
     Column("cells", Text),  # a use's row as submitted, in JSON, less its text
@@ -163,80 +166,18 @@ verdicts = Table(
 )
 
 RESULT_KEY = ("run_id", "position", "ordinal")
+_NUMBERS = {int: Integer, float: Double}
 
 
-def _results(name: str, *columns: Column[Any]) -> Table:
-    """A kind of job's results. `ordinal` numbers the rows of one job."""
-    return Table(name, metadata, *_key(*RESULT_KEY), *columns)
+def _results(kind: JobKind) -> Table:
+    """A kind of job's results, with a column for each field of its row. `ordinal` numbers one job's rows."""
+    if kind.table in metadata.tables:  # kinds with the same row may share a table
+        return metadata.tables[kind.table]
+    columns = [
+        text(name)[0] if type_ is str else Column(name, _NUMBERS[type_]) for name, type_ in kind.columns.items()
+    ]
+    return Table(kind.table, metadata, *_key(*RESULT_KEY), *columns)
 
 
-usual_senses = _results(
-    "usual_senses",
-    *text("language", "word", "lemma", "pos", "status"),
-    Column("rank", Integer),
-    *text("sense"),
-    Column("probability", Double),
-    *text("basis", "gloss", "match", "lemgram", "wordnet"),
-    Column("senses", Integer),
-    Column("listed", Integer),
-    Column("unlisted", Double),
-    *text("explanation"),
-)
-
-trainings = _results(
-    "trainings",
-    *text("language", "status", "name", "model"),
-    Column("words", Integer),
-    Column("split_words", Integer),
-)
-
-links = _results(
-    "links",
-    *text("language", "word", "status"),
-    Column("prototype", Integer),
-    Column("prior", Double),
-    *text("neighbours", "sense"),
-    Column("probability", Double),
-    *text("gloss", "sense_neighbours", "probabilities"),
-    Column("uses", Integer),
-    *text("basis"),
-)
-
-use_scores = _results(
-    "use_scores",
-    *text("language", "word", "status", "sense"),
-    Column("unlisted", Double),
-    Column("probability", Double),
-    Column("prototype", Integer),
-    Column("found_start", Integer),
-    Column("found_end", Integer),
-)
-
-findings = _results(
-    "findings",
-    *text("language", "word", "status", "kind", "sense"),
-    Column("prototype", Integer),
-    *(Column(name, Double) for name in ("score", "share", "low", "high")),
-    Column("uses", Integer),
-    *text("neighbours", "suggestion", "examples"),
-    Column("total", Integer),
-    *text("gloss", "suggestion_words"),
-)
-
-auc_reports = _results(
-    "auc_reports",
-    *text("level", "group", "word", "hidden"),
-    *(Column(name, Integer) for name in ("n", "unlisted", "unscored")),
-    *(Column(name, Double) for name in ("auc", "low", "high")),
-    *text("note", "roc", "status"),
-)
-
-RESULTS = {
-    "mfs": usual_senses,
-    "train": trainings,
-    "link": links,
-    "score": use_scores,
-    "discover": findings,
-    "report": auc_reports,
-}
+RESULTS = {name: _results(kind) for name, kind in JOBS.items()}
 """Where each kind of job keeps its results."""

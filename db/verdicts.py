@@ -11,21 +11,18 @@ from db.database import lock_text
 from db.status import iso
 from db.tables import verdicts
 from sensemill.errors import NotFoundError
-from sensemill.lexicons.words import folded, plain
+from sensemill.language.spelling import key_of
 from sensemill.review.verdicts import ACCEPTED, NEW_SENSES, UNCLEAR, UNLISTED, Agreement, Verdict, kappa
 
 _AT_ONCE = 1000
 _GIVEN = ("answer", "gloss", "descriptor", "pos")
 
 
-def key_of(word: str) -> str:
-    return folded(plain(word))
-
-
 def add(connection: Connection, given: Sequence[Verdict]) -> None:
     """Store one reviewer's verdicts. One that repeats the standing verdict changes nothing."""
     lock_text(connection, verdicts.name)
-    distinct, now = list({verdict.subject: verdict for verdict in given}.values()), datetime.now(UTC)
+    distinct = list({verdict.subject: verdict for verdict in given}.values())
+    now = datetime.now(UTC)
     for start in range(0, len(distinct), _AT_ONCE):
         part = distinct[start : start + _AT_ONCE]
         earlier = standing(connection, reviewer=part[0].reviewer, subjects=[new.subject for new in part])
@@ -109,7 +106,8 @@ def accepted(connection: Connection) -> Sequence[Any]:
 
 
 def agreement(connection: Connection) -> list[Agreement]:
-    one, other = verdicts.alias(), verdicts.alias()
+    one = verdicts.alias()
+    other = verdicts.alias()
     pairs = (
         select(
             one.c.kind,

@@ -1,4 +1,4 @@
-"""Fit the weights in sensemill/linking/best.py, on labels that cost nothing.
+"""Fit the weights in sensemill/evidence/static.py, on labels that cost nothing.
 
     python scripts/fit_linking.py MODEL=LEXICON...
 
@@ -15,18 +15,14 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from scipy.optimize import minimize
 
-from sensemill import Store, load_corpus, load_model, train
-from sensemill.adagram import Model
-from sensemill.lexicons import load_lexicon
-from sensemill.linking.api import default_vectors
-from sensemill.linking.best import link_features
-from sensemill.linking.inventory import Target
-from sensemill.linking.linker import Linker
-from sensemill.linking.space import WIDTH
-from sensemill.resources.arrays import Array
-from sensemill.tables.records import Word
+from sensemill import Store, load_corpus, load_lexicon, load_model, load_vectors, train
+from sensemill.adagram.model import Model
+from sensemill.arrays import Array
+from sensemill.evidence.prototypes import Prototypes
+from sensemill.evidence.static import link_features
+from sensemill.evidence.targets import WIDTH, Target
+from sensemill.records import Word
 from sensemill.text import Corpus
-from sensemill.vectors import load_vectors
 from sensemill.vectors.vectors import unit
 
 PSEUDO_WORDS = 700
@@ -39,13 +35,18 @@ Groups = list[list[Target]]
 Case = tuple[Target, Array, Array]
 
 
-def choose_groups(linker: Linker) -> Groups:
+def choose_groups(prototypes: Prototypes) -> Groups:
     """Two or three words each, in every other group related ones, and as many words that stay alone."""
-    model, random = linker.model, np.random.default_rng(0)
-    words = linker.inventory.targets([*map(Word, filter(str.isalpha, linker.words()))])
+    model, random = prototypes.model, np.random.default_rng(0)
+    words = prototypes.targets([*map(Word, filter(str.isalpha, prototypes.words()))])
     pool = [word for word in words if len(word.own) == 1 and 60 <= model.frequencies[word.id] <= 5000]
-    pool = [word for word in pool if linker.lexicon.terms[linker.lexicon.members[word.own[0]][0]].islower()]
-    vectors, free = unit(linker.best.space.words[[word.id for word in pool]]), random.permutation(len(pool))
+    pool = [
+        word for word in pool if prototypes.lexicon.terms[prototypes.lexicon.members[word.own[0]][0]].islower()
+    ]
+    vectors, free = (
+        unit(prototypes.likeness.space.words[[word.id for word in pool]]),
+        random.permutation(len(pool)),
+    )
     groups = []
     while len(groups) < PSEUDO_WORDS and len(free) > 300:
         related = free[1:][np.argsort(-vectors[free[1:]] @ vectors[free[0]])[20:200]]
@@ -67,12 +68,12 @@ def merged_corpus(corpus: Corpus, model: Model, groups: Groups, store: Store) ->
         return load_corpus(path, like=model, store=store), names
 
 
-def cases(linker: Linker, corpus: Corpus, names: Array, model: Model, groups: Groups) -> Iterator[Case]:
+def cases(prototypes: Prototypes, corpus: Corpus, names: Array, model: Model, groups: Groups) -> Iterator[Case]:
     """Each pseudo-word, with held-out contexts and the place of each one's true sense.
 
     A lexicon also lists senses that a corpus never shows, so some borrow a few from other pseudo-words.
     """
-    ids, random = np.append(linker.model.find(names), -1), np.random.default_rng(0)
+    ids, random = np.append(prototypes.model.find(names), -1), np.random.default_rng(0)
     spare = np.unique([word.own[0] for group in groups for word in group])
     for group in groups:
         originals = corpus.find(model.words[word.id] for word in group)
@@ -81,7 +82,7 @@ def cases(linker: Linker, corpus: Corpus, names: Array, model: Model, groups: Gr
         senses = np.concatenate([*(word.own for word in group), random.choice(spare, random.choice(ABSENT))])
         if id >= 0 and held.any() and len(set(senses)) == len(senses):
             contexts = ids[corpus.contexts(found.values[held], WIDTH)]
-            yield Target("ok", id, senses, senses), contexts, found.owners[held]
+            yield Target("ok", id, prototypes.lexicon, senses, senses), contexts, found.owners[held]
 
 
 def fit(examples: list[tuple[Array, Array]]) -> tuple[float, ...]:
@@ -109,19 +110,19 @@ def fit(examples: list[tuple[Array, Array]]) -> tuple[float, ...]:
     return tuple(minimize(loss, np.zeros(x.shape[1]), jac=True).x.round(1).tolist())
 
 
-def examples_of(linker: Linker, tests: Iterable[Case]) -> dict[str, list[tuple[Array, Array]]]:
-    best, model, examples = linker.best, linker.model, defaultdict(list)
+def examples_of(prototypes: Prototypes, tests: Iterable[Case]) -> dict[str, list[tuple[Array, Array]]]:
+    likeness, model, examples = prototypes.likeness, prototypes.model, defaultdict(list)
     for target, contexts, truths in tests:
-        senses, shares = best.sense_vectors([target]), np.eye(len(target.senses))[truths]
+        senses, shares = likeness.sense_vectors([target]), np.eye(len(target.senses))[truths]
         posteriors = model.posteriors(np.full(len(contexts), target.id), model.windows(contexts))
-        for name, peers in (("use", contexts[:0]), ("use with peers", best.peers([target])[0])):
+        for name, peers in (("use", contexts[:0]), ("use with peers", likeness.peers([target])[0])):
             examples[name].append(
-                (best.features(best.profile(target.id, senses, peers), contexts, posteriors), shares)
+                (likeness.features(likeness.profile(target.id, senses, peers), contexts, posteriors), shares)
             )
         real = model.rows[target.id] >= 0
         rows = model.rows[target.id, real]
-        prototypes = best.prototype_vectors(rows, model.neighbours(rows, linker.options.neighbours).rows)
-        examples["link"].append((link_features(prototypes, senses), posteriors[:, real].T @ shares))
+        vectors = likeness.prototype_vectors(rows, model.neighbours(rows, prototypes.options.neighbours).rows)
+        examples["link"].append((link_features(vectors, senses), posteriors[:, real].T @ shares))
     return examples
 
 
@@ -131,11 +132,13 @@ def main() -> None:
         model = load_model(name, store=store)
         lexicon = load_lexicon(lexicon_name, language=model.language, store=store)
         corpus = load_corpus(model.corpus_id, store=store)
-        groups = choose_groups(Linker(lexicon, model, store=store))
+        groups = choose_groups(Prototypes(lexicon, model, store=store))
         merged, names = merged_corpus(corpus, model, groups, store)
-        vectors = (pretrained := default_vectors(model.language)) and load_vectors(pretrained, store=store)
-        linker = Linker(lexicon, train(merged, store=store), vectors=vectors, corpora=[merged], store=store)
-        for kind, own in examples_of(linker, cases(linker, corpus, names, model, groups)).items():
+        vectors = load_vectors(store=store) if model.language == "en" else None
+        prototypes = Prototypes(
+            lexicon, train(merged, store=store), vectors=vectors, corpora=[merged], store=store
+        )
+        for kind, own in examples_of(prototypes, cases(prototypes, corpus, names, model, groups)).items():
             examples[kind] += own
     print({kind: fit(own) for kind, own in examples.items()})
 

@@ -11,21 +11,21 @@ import zlib
 import numpy as np
 from scipy.optimize import minimize
 
-from sensemill.lexicons import Lexicon, load_lexicon
-from sensemill.mfs.batch import Senses
-from sensemill.mfs.prior import WEIGHTS
-from sensemill.mfs.signals.matrices import Matrices, Profile
-from sensemill.mfs.signals.similarity import Space
-from sensemill.mfs.signals.weighing import signals_of
-from sensemill.resources.arrays import Array
-from sensemill.vectors import load_vectors
+from sensemill import load_lexicon, load_vectors
+from sensemill.arrays import Array
+from sensemill.evidence.prior.senses import Senses
+from sensemill.evidence.prior.shares import WEIGHTS
+from sensemill.evidence.prior.signals.matrices import Matrices, Profile
+from sensemill.evidence.prior.signals.similarity import CentredVectors
+from sensemill.evidence.prior.signals.weighing import signals_of
+from sensemill.lexicons import Lexicon
 
 RIDGE = 2e-3
 FOLDS = 5
 WELL_TAGGED = 5
 
 
-def examples(lexicon: Lexicon, profile: Profile, space: Space) -> tuple[Senses, list[str], Array]:
+def examples(lexicon: Lexicon, profile: Profile, space: CentredVectors) -> tuple[Senses, list[str], Array]:
     """The senses of the tagged words, the signals' names, and a column for each signal."""
     m = Matrices(lexicon, profile)
     groups = signals_of(m, None if profile == Profile.NO_VECTORS else space)
@@ -52,7 +52,7 @@ def fit(senses: Senses, signals: Array, used: Array | bool = True) -> Array:
     return minimize(loss, np.zeros(len(scales)), jac=True, method="L-BFGS-B", options=options).x / scales
 
 
-def fitted(lexicon: Lexicon, profile: Profile, space: Space) -> dict[str, float]:
+def fitted(lexicon: Lexicon, profile: Profile, space: CentredVectors) -> dict[str, float]:
     senses, names, signals = examples(lexicon, profile, space)
     return dict(zip(names, fit(senses, signals).round(3).tolist(), strict=True))
 
@@ -64,7 +64,7 @@ def top_sense_right(senses: Senses, scores: Array) -> float:
     return float(np.mean(counts[tops] == senses.top(counts)[tops]))
 
 
-def check(lexicon: Lexicon, profile: Profile, space: Space, other: Space) -> str:
+def check(lexicon: Lexicon, profile: Profile, space: CentredVectors, other: CentredVectors) -> str:
     senses, _, signals = examples(lexicon, profile, space)
     other_signals = examples(lexicon, profile, other)[2]
     folds = np.array([zlib.crc32(lemma.lower().encode()) % FOLDS for lemma in lexicon.terms.take(senses.terms)])
@@ -81,10 +81,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--check", metavar="VECTORS")
     other = parser.parse_args().check
-    lexicon, space = load_lexicon("wordnet"), Space(load_vectors("wordllama"), "en")
+    lexicon, space = load_lexicon("wordnet"), CentredVectors(load_vectors("wordllama"), "en")
     if other:
         for profile in Profile:
-            print(check(lexicon, profile, space, Space(load_vectors(other), "en")))
+            print(check(lexicon, profile, space, CentredVectors(load_vectors(other), "en")))
     else:
         weights = {profile: fitted(lexicon, profile, space) for profile in Profile}
         WEIGHTS.write_text(json.dumps(weights, indent=1) + "\n")

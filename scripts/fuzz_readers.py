@@ -9,8 +9,8 @@ import numpy as np
 import xlsxwriter
 
 from sensemill import Store, load_corpus, load_lexicon, load_model, load_vectors
+from sensemill.files.readers import read_labels, read_listed, read_uses, read_words
 from sensemill.lexicons import formats
-from sensemill.tables.inputs import read_labels, read_listed, read_uses, read_words
 
 # It has no tables of inflections, which would take seconds for each file.
 LANGUAGE = "mi"
@@ -136,7 +136,7 @@ def readers(home):
         return read
 
     def draft(path):
-        formats.read(formats.Source(path, "", {}, lambda: wordnet))
+        formats.read(formats.LexiconFile(path, "", {}, lambda: wordnet))
 
     wordnet = load_lexicon("wordnet")
     lists = ["bank\nrock n\n\nöl\n".encode("cp1252"), b"1. bank\n2. ice cream\n", b"bank\t12\nrock\t7\n"]

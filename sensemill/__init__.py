@@ -3,56 +3,47 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+from sensemill import jobs
+from sensemill.errors import InputError, Postponed, ResourceError, SensemillError
+from sensemill.jobs import *  # noqa: F403 (each job's function and row)
+from sensemill.records import Use, Word
+from sensemill.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from sensemill.adagram import load_model, train
-    from sensemill.client import Client
-    from sensemill.discovery.api import discover
-    from sensemill.errors import InputError, ResourceError, SensemillError
-    from sensemill.lexicons import load_lexicon
-    from sensemill.linking.api import link, score
-    from sensemill.mfs.api import usual_senses
-    from sensemill.mfs.options import Answer
+    from sensemill.adagram.training import train
+    from sensemill.client.runs import Client
+    from sensemill.inputs.corpora import load_corpus
+    from sensemill.inputs.lexicons import load_lexicon
+    from sensemill.inputs.models import load_model
+    from sensemill.inputs.vectors import load_vectors
     from sensemill.resources.store import Store
-    from sensemill.text import load_corpus
-    from sensemill.vectors import load_vectors
 
 __all__ = [
-    "Answer",
     "Client",
     "InputError",
+    "Postponed",
     "ResourceError",
     "SensemillError",
     "Store",
-    "discover",
-    "link",
+    "Use",
+    "Word",
     "load_corpus",
     "load_lexicon",
     "load_model",
     "load_vectors",
-    "score",
     "train",
-    "usual_senses",
 ]
+__all__ += jobs.__all__
 
-# Names load on first use, so that `sensemill --help` does not wait for NumPy.
+# These load on first use, so that `sensemill --help` does not wait for NumPy.
 _HOMES = {
-    "Client": "client",
-    "load_corpus": "text",
-    "load_lexicon": "lexicons",
-    "load_vectors": "vectors",
-    "load_model": "adagram",
-    "train": "adagram",
-    "Answer": "mfs.options",
-    "InputError": "errors",
-    "ResourceError": "errors",
-    "SensemillError": "errors",
+    "Client": "client.runs",
     "Store": "resources.store",
-    "usual_senses": "mfs.api",
-    "discover": "discovery.api",
-    "link": "linking.api",
-    "score": "linking.api",
+    "load_corpus": "inputs.corpora",
+    "load_lexicon": "inputs.lexicons",
+    "load_model": "inputs.models",
+    "load_vectors": "inputs.vectors",
+    "train": "adagram.training",
 }
 
 
@@ -60,3 +51,7 @@ def __getattr__(name: str) -> object:
     if name not in _HOMES:
         raise AttributeError(f"module 'sensemill' has no attribute {name!r}")
     return getattr(import_module(f"sensemill.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -31,6 +31,10 @@ class TransientError(SensemillError):
     """Something else failed, and the same call may work later."""
 
 
+class Halted(SensemillError):
+    """No job of the run can succeed until a person mends the cause, so the run stops."""
+
+
 class Postponed(SensemillError):
     """The work cannot go on before `until` (seconds since the epoch). Waiting costs a job no attempt."""
 

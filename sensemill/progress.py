@@ -42,3 +42,8 @@ def reporting(reporter: Reporter) -> Iterator[None]:
         yield
     finally:
         _reporter.reset(token)
+
+
+def counted(count: int, noun: str) -> str:
+    """A number with its noun, as in "1 use" and "2 uses"."""
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"

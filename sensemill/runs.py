@@ -1,11 +1,12 @@
 """What is asked of a run and what is known of it, the same on a laptop and over HTTP."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Protocol, Self
 
-RESOURCE_KINDS = ("lexicon", "vectors", "model", "corpus")
+ROLES = ("lexicon", "vectors", "model", "corpus")
+"""The kinds of resource that a user can name for a run."""
 
 RunState = Literal["preparing", "running", "done", "cancelled", "failed"]
 ACTIVE = ("preparing", "running")
@@ -24,6 +25,13 @@ class Request:
     corpus: Sequence[str] = ()
     options: Mapping[str, Any] = field(default_factory=dict)
     title: str = ""
+
+
+class InputFile(NamedTuple):
+    """A word list or a table as it was saved, and what to call it in messages."""
+
+    data: bytes
+    name: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -105,6 +113,64 @@ class ResourceInfo:
     language: str = ""
     licence: str = ""
     files: dict[str, int] = field(default_factory=dict)
+
+
+class Runs(Protocol):
+    """What a command needs, whether it does the work itself or a server does."""
+
+    remote: bool
+    """Whether a run goes on when the caller has gone."""
+
+    def reference(self, ref: str) -> str:
+        """The name for a request of a resource that a user gave, which may be a path on this machine."""
+
+    def start(self, request: Request, file: InputFile | None = None, *, key: str = "") -> Run:
+        """Start a run. Starting twice under one `key` gives the same run."""
+
+    def run(self, run_id: int) -> Run: ...
+
+    def runs(self, limit: int = 50, before: int = 0) -> list[Run]:
+        """The newest runs, or those whose id is below `before`."""
+
+    def wait(self, run_id: int, watch: Callable[[Run], object] = ...) -> Run:
+        """See the run through to its end, showing `watch` its progress."""
+
+    def job(self, run_id: int, position: int) -> JobReport: ...
+
+    def failures(self, run_id: int, start: int = 0, limit: int = 100) -> list[JobReport]: ...
+
+    def results(self, run_id: int, start: int = 0, limit: int = 1000) -> ResultPage:
+        """The rows of up to `limit` jobs, stopping at the first that is still to come."""
+
+    def rows(self, run_id: int) -> Iterator[dict[str, Any]]:
+        """Every row of a run in order, as they come."""
+
+    def export(
+        self,
+        run_id: int,
+        format: str = "tsv",
+        *,
+        follow: bool = False,
+        credits: bool = False,
+        verdicts: bool = False,
+        max_unlisted: float = 1,
+    ) -> Iterator[bytes]:
+        """A file of the results stored so far or, with `follow`, of all as they come."""
+
+    def cancel(self, run_id: int) -> Run: ...
+
+    def retry(self, run_id: int, position: int | None = None) -> Run:
+        """Do the failed jobs again, or one of them, and go on with a run that was stopped."""
+
+    def delete(self, run_id: int) -> None: ...
+
+    def resources(self) -> list[ResourceInfo]: ...
+
+    def add_resource(
+        self, kind: str, refs: Sequence[str], *, name: str = "", lang: str = ""
+    ) -> ResourceInfo: ...
+
+    def delete_resource(self, name: str) -> None: ...
 
 
 def split_language(ref: str) -> tuple[str, str]:

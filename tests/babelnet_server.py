@@ -13,7 +13,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 
 from sensemill.lexicons import Relation
-from sensemill.tables.records import Word
+from sensemill.records import Word
 
 KEY = "3f9c1a7e-made-up-key-5b2d"
 REFUSAL = (

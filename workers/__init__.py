@@ -1,1 +1,1 @@
-"""Does the jobs, in this process or as a Celery worker."""
+"""Accepts runs, does their jobs, and keeps the verdicts on their results."""

@@ -7,7 +7,6 @@ from typing import Self
 
 from db.database import Database
 from sensemill.errors import TransientError
-from sensemill.resources.resource import Resource
 from sensemill.resources.store import Store
 from workers.settings import Settings
 
@@ -21,6 +20,8 @@ class Unfit(TransientError):
 
 @dataclass(frozen=True)
 class Backend:
+    """A command's. Servers and Celery workers override how they stop and whom they wake."""
+
     settings: Settings
     database: Database
     store: Store
@@ -37,10 +38,6 @@ class Backend:
     def stopping(self) -> bool:
         """Whether the process was told to end."""
         return False
-
-    def publish(self, resource: Resource, name: str) -> None:
-        """Make a resource that a job produced available to later runs."""
-        self.store.name(name, resource)
 
     def wake(self, queue: str, batches: int) -> None:
         """Tell workers of new batches. A command has nobody to tell."""

@@ -42,5 +42,6 @@ def start(secrets: Sequence[str]) -> None:
     logging.getLogger("sensemill").setLevel(logging.INFO)
     # Celery's pool keeps its messages from the root logger.
     pool = logging.getLogger("multiprocessing")
-    pool.handlers, pool.propagate = [handler], False
+    pool.handlers = [handler]
+    pool.propagate = False
     logging.captureWarnings(True)

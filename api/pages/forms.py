@@ -1,35 +1,85 @@
 """What the forms that start a run have in common."""
 
+from dataclasses import fields
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from fastapi import UploadFile
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from api.submissions import content_of
 from sensemill.errors import InputError
-from sensemill.runs import RESOURCE_KINDS, Request, ResourceInfo
-from workers.kinds import kind_named
-from workers.service import Service
+from sensemill.jobs import JOBS
+from sensemill.kinds import JobKind
+from sensemill.options import Shape, default_of, shape_of
+from sensemill.runs import ROLES, InputFile, Request, ResourceInfo
+from workers.service.service import Service
+
+OFFERED = [kind for kind in JOBS.values() if kind.question]
+"""The kinds of job that the form for a new run offers."""
+
+
+class OptionField(NamedTuple):
+    """An option as a form shows it, for the `kinds` of job that declare it alike. `key` names the input."""
+
+    key: str
+    name: str
+    description: str
+    shape: Shape
+    default: Any
+    kinds: list[str]
+
+    def value_of(self, typed: Any) -> Any:
+        try:
+            return TypeAdapter(self.shape.type).validate_python(typed)
+        except ValidationError as error:
+            raise InputError(f"the option {self.name}: {error.errors()[0]['msg'].lower()}") from None
+
+
+def _option_fields() -> list[OptionField]:
+    """One for each option that has a single value."""
+    found: dict[tuple[str, str], OptionField] = {}
+    for kind in OFFERED:
+        for declared in fields(kind.options):
+            name = declared.name
+            description = declared.metadata["description"]
+            if (shape := shape_of(declared)).many:
+                continue
+            is_taken = any(name == other for other, _ in found)
+            key = f"{kind.name}_{name}" if is_taken else name
+            field = OptionField(key, name, description, shape, default_of(declared), [])
+            found.setdefault((name, description), field).kinds.append(kind.name)
+    return list(found.values())
+
+
+OPTION_FIELDS = _option_fields()
 
 
 class RunForm(BaseModel):
-    """An empty field leaves the choice to the defaults."""
+    """A run's resources, and further fields for its options. An empty field takes the default."""
+
+    model_config = ConfigDict(extra="allow")
 
     lang: str = ""
     lexicon: str = ""
     vectors: str = ""
     model: str = ""
     corpus: str = ""
-    method: str = "best"
     title: str = Field("", max_length=500)
 
-    def request(self, kind: str, title: str = "", **options: Any) -> Request:
-        taken: dict[str, Any] = {name: [ref] for name in kind_named(kind).takes if (ref := getattr(self, name))}
-        if kind != "mfs" and not self.model:
+    def request(self, kind: JobKind, title: str = "") -> Request:
+        if kind.roles[:1] == ("model",) and not self.model:
             raise InputError("choose a model; one can be trained or uploaded under Resources")
-        options["method"] = self.method
-        return Request(kind=kind, lang=self.lang, options=options, title=self.title.strip() or title, **taken)
+        refs: dict[str, Any] = {role: [ref] for role in kind.roles if (ref := getattr(self, role))}
+        typed = self.model_extra or {}
+        options = {
+            field.name: field.value_of(typed[field.key])
+            for field in OPTION_FIELDS
+            if kind.name in field.kinds and typed.get(field.key)
+        }
+        return Request(
+            kind=kind.name, lang=self.lang, options=options, title=self.title.strip() or title, **refs
+        )
 
 
 class ListForm(BaseModel):
@@ -38,10 +88,10 @@ class ListForm(BaseModel):
     text: str = ""
     file: UploadFile | None = None
 
-    def source(self) -> tuple[bytes, str] | None:
+    def source(self) -> InputFile | None:
         if self.file and self.file.filename:
-            return content_of(self.file), self.file.filename
-        return (self.text.encode(), "Pasted list") if self.text.strip() else None
+            return content_of(self.file)
+        return InputFile(self.text.encode(), "Pasted list") if self.text.strip() else None
 
 
 def resources(service: Service) -> list[ResourceInfo]:
@@ -60,4 +110,4 @@ def choices(service: Service) -> dict[str, list[ResourceInfo]]:
     listed = resources(service)
     catalogued = {info.title for info in listed if not info.id}
     shown = [info for info in listed if info.names or info.title not in catalogued]
-    return {kind: [info for info in shown if info.kind == kind] for kind in RESOURCE_KINDS}
+    return {kind: [info for info in shown if info.kind == kind] for kind in ROLES}

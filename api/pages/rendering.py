@@ -17,9 +17,10 @@ from api import errors
 from api.access import needs
 from api.pages import wording
 from sensemill.errors import SensemillError
+from sensemill.jobs import JOBS
+from sensemill.records import examples_in
 from sensemill.resources.sources import digest_of, file_digest
 from sensemill.review.verdicts import consensus
-from workers.review.portrait import examples_in
 
 NAME_COOKIE = "sensemill_reviewer"
 _HEADERS = {
@@ -41,7 +42,8 @@ _TEMPLATES.filters |= {name: getattr(wording, name) for name in wording.FILTERS}
 _TEMPLATES.filters |= {"consensus": consensus, "examples": examples_in}
 _TEMPLATES.globals |= {
     "url": wording.url,
-    "tasks": wording.TASKS,
+    "zip": zip,
+    "jobs": JOBS,
     # A new version's files must not come from the browser's cache.
     "assets": digest_of([file_digest(path) for path in sorted(Path(__file__).with_name("static").iterdir())])[
         :8

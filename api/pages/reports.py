@@ -13,24 +13,27 @@ from api.pages.rendering import page, page_router, redirect, reviewer_of
 from api.pages.runs import run_page
 from api.pages.wording import LANGUAGES
 from api.verdicts import signed
+from db.browsing import review_of
 from sensemill import limits, runs
 from sensemill.errors import InputError
 from sensemill.evaluation.pages import roc_figure
-from sensemill.tables.inputs import words_in
-from sensemill.tables.wordlists import word_table
+from sensemill.files.readers import words_in
+from sensemill.files.wordlists import word_table
+from sensemill.scoring.job import SCORE
 from workers.review.index import is_current
 
 router = page_router(prefix="/desk")
 
-_FIGURES, _WORDS = 24, 200
+_FIGURES = 24
+_WORDS = 200
 
 
-class NewSample(RunForm):
+class SampleForm(RunForm):
     words: str = ""
     size: int = 50
 
 
-class Labels(RunForm, ListForm):
+class LabelsForm(RunForm, ListForm):
     reviewer: str = ""
 
 
@@ -41,19 +44,19 @@ def forms(request: Request, desk: Desk, words: str = "", model: str = "", lexico
 
 
 @router.post("/samples", dependencies=[needs("submit")])
-def draw(desk: Desk, form: Annotated[NewSample, Form()]) -> Response:
+def draw(desk: Desk, form: Annotated[SampleForm, Form()]) -> Response:
     words = [word.word for word in words_in(word_table(form.words.encode(), "Words"))]
-    run = desk.sample(form.request("score"), words, form.size, secrets.randbelow(10**6))
+    run = desk.sample(form.request(SCORE), words, form.size, secrets.randbelow(10**6))
     return redirect(f"/desk/runs/{run.id}/review")
 
 
 @router.post("/labels", dependencies=[needs("review"), needs("submit"), body_up_to(limits.TABLE_BYTES)])
-def import_labels(request: Request, desk: Desk, form: Annotated[Labels, Form()]) -> Response:
+def import_labels(request: Request, desk: Desk, form: Annotated[LabelsForm, Form()]) -> Response:
     if not (source := form.source()):
         raise InputError("choose a file")
     unscored = runs.Request(lang=form.lang, lexicon=[form.lexicon] if form.lexicon else [])
     name = signed(request.state.caller, form.reviewer.strip() or reviewer_of(request))
-    imported = desk.import_labels(form.request("score") if form.model else unscored, *source, reviewer=name)
+    imported = desk.import_labels(form.request(SCORE) if form.model else unscored, *source, reviewer=name)
     return redirect(f"/desk/runs/{imported.run}/report" if imported.run else "/desk/verdicts")
 
 
@@ -61,7 +64,7 @@ def import_labels(request: Request, desk: Desk, form: Annotated[Labels, Form()])
 def report(request: Request, desk: Desk, run_id: RunId, seen: str = "") -> Response:
     """A poll says which state it has `seen`, and gets 204 until there is another."""
     run = desk.service.run(run_id)
-    if run.kind != "score":
+    if review_of(run.kind).verdict != "use":
         raise InputError("only a run that scores uses has an AUC report")
     index = desk.indexes.of(run)
     live = desk.reports.of(run_id, index)

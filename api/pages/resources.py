@@ -13,11 +13,13 @@ from api.pages.forms import choices, resources
 from api.pages.rendering import page, page_router, redirect
 from api.pages.wording import LANGUAGES
 from sensemill import limits, runs
+from sensemill.arrays import Strings
 from sensemill.errors import InputError, NotFoundError
+from sensemill.inputs import listing
 from sensemill.lexicons import Lexicon
-from sensemill.resources import listing, uploads
-from sensemill.resources.arrays import Strings
+from sensemill.resources import uploads
 from sensemill.resources.resource import Resource
+from sensemill.training.job import TRAIN
 
 router = page_router(prefix="/desk/resources")
 
@@ -27,13 +29,14 @@ _SHOWN = 12
 
 @router.get("")
 def overview(request: Request, service: Runs) -> Response:
-    stored = [info for info in resources(service) if info.id and info.kind in (*runs.RESOURCE_KINDS, "damaged")]
+    stored = [info for info in resources(service) if info.id and info.kind in (*runs.ROLES, "damaged")]
     return page(request, "resources", stored=stored, choices=choices(service), languages=LANGUAGES)
 
 
 @router.post("", dependencies=[needs("submit"), body_up_to(limits.UPLOAD_BYTES)])
 def upload(service: Runs, kind: Text, files: list[UploadFile], name: Text = "", lang: Text = "") -> Response:
-    store, sources = service.backend.store, []
+    store = service.backend.store
+    sources = []
     for file in files:
         if not file.filename:
             raise InputError("choose a file")
@@ -46,8 +49,8 @@ def upload(service: Runs, kind: Text, files: list[UploadFile], name: Text = "", 
 
 @router.post("/train", dependencies=[needs("submit")])
 def train(service: Runs, corpus: Text, name: Text) -> Response:
-    request = runs.Request(kind="train", corpus=[corpus], options={"name": name.strip()}, title=name.strip())
-    return redirect(f"/desk/runs/{service.submit(request).id}")
+    request = runs.Request(kind=TRAIN.name, corpus=[corpus], options={"name": name.strip()}, title=name.strip())
+    return redirect(f"/desk/runs/{service.start(request).id}")
 
 
 @router.get("/{id}")
@@ -79,14 +82,12 @@ def _contents(resource: Resource) -> tuple[dict[str, int], list[tuple[str, ...]]
             strict=True,
         )
         return {"Entries": len(lexicon.entry_terms), "Senses": len(lexicon.senses.values)}, list(rows)
-    if "words" not in resource:
+    if "words.starts" not in resource:
         return {}, []
     words = resource.load("words", Strings)
     counts = {"Different words": len(words)}
-    for name, array in (
-        ("Running words", "tokens"),
-        ("Prototypes" * (resource.kind.name == "model"), "vectors"),
-    ):
-        if name and array in resource:
-            counts[name] = len(resource.array(array))
+    if resource.kind.name == "corpus":
+        counts["Running words"] = len(resource.array("tokens"))
+    if resource.kind.name == "model":
+        counts["Prototypes"] = len(resource.array("vectors"))
     return counts, [(word,) for word in words.take(np.unique(np.geomspace(1, len(words), 40).astype(int) - 1))]

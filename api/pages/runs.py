@@ -12,17 +12,20 @@ from fastapi import Depends, Form, Query, Request, Response
 from api.access import needs
 from api.context import LARGEST, Desk, RunId, Runs, Start
 from api.pages.rendering import page, page_router, redirect
-from api.pages.wording import TASKS, url
+from api.pages.wording import url
 from db import presence
 from sensemill.errors import NotFoundError
+from sensemill.jobs import JOBS
+from sensemill.records import Word
 from sensemill.runs import Run
 from workers.review.index import is_current
+from workers.review.items import item_type
 from workers.review.selection import Selection, Wanted
-from workers.review.subjects import VERDICT_KINDS
 
 router = page_router()
 
-_RUNS, _ROWS = 20, 50
+_RUNS = 20
+_ROWS = 50
 _SUBMIT = [needs("submit")]
 
 
@@ -50,9 +53,9 @@ def runs(request: Request, service: Runs, before: Start = 0, poll: bool = False)
 @router.get("/desk/runs/{run_id}")
 def results(request: Request, desk: Desk, run_id: RunId, wanted: Filters, start: Start = 0) -> Response:
     run = desk.service.run(run_id)
-    if run.kind not in VERDICT_KINDS:
+    if not (review := JOBS[run.kind].review):
         return run_page(request, desk, run, "outcome", rows=desk.service.results(run_id).rows)
-    selection = Selection(desk, run, replace(wanted, sort=wanted.sort or TASKS[run.kind].sorts[0][0]))
+    selection = Selection(desk, run, replace(wanted, sort=wanted.sort or review.listed_by))
     return run_page(
         request,
         desk,
@@ -64,6 +67,7 @@ def results(request: Request, desk: Desk, run_id: RunId, wanted: Filters, start:
         start=start,
         step=_ROWS,
         groups=selection.index.group_sizes,
+        proposed_in=item_type(run).proposed_in,
         gloss_of=partial(_gloss_of, desk),
         behind=not is_current(selection.index, run),
     )
@@ -75,7 +79,7 @@ def progress(
 ) -> Response:
     """Polled by a run's pages, which load again on 205: when the run has ended and can be searched."""
     run = desk.service.run(run_id)
-    if not run.active and (run.kind not in VERDICT_KINDS or is_current(desk.indexes.of(run), run)):
+    if not run.active and (not JOBS[run.kind].review or is_current(desk.indexes.of(run), run)):
         return Response(status_code=205)
     if quiet:
         return Response(status_code=204)
@@ -116,13 +120,14 @@ def run_page(
     request: Request, desk: Desk, run: Run, tab: str, *, behind: bool = False, **context: Any
 ) -> Response:
     """One of a run's tabs. It is `behind` if it shows less than the run has."""
-    frame = {"run": run, "tab": tab, "behind": behind, "judgeable": run.kind in VERDICT_KINDS}
+    frame = {"run": run, "tab": tab, "behind": behind, "judgeable": bool(JOBS[run.kind].review)}
     return page(request, f"run/{tab}", **frame, **_pace(desk.service, run, 0, 0), **context)
 
 
 def _pace(service: Runs, run: Run, since: float, ended: int) -> dict[str, Any]:
     """The rate since the page first saw results, so that downloads and waits before that do not count."""
-    now, count = time.time(), run.done + run.failed
+    now = time.time()
+    count = run.done + run.failed
     rate = count / max(now - datetime.fromisoformat(run.created_at).timestamp(), 1)
     if 0 < ended <= count and now - since > 3:
         rate = (count - ended) / (now - since)
@@ -137,7 +142,7 @@ def _pace(service: Runs, run: Run, since: float, ended: int) -> dict[str, Any]:
 
 def _gloss_of(desk: Desk, row: Any) -> str:
     with suppress(NotFoundError):  # results outlive their lexicon
-        if sense := desk.evidence(row.run_id, row.language).sense(row.sense):
+        if sense := desk.sources(row.run_id, row.language).sense(row.sense, Word(row.word, row.pos)):
             return sense.gloss
     return ""
 

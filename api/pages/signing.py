@@ -39,7 +39,8 @@ def sign_out(caller: Anyone) -> Response:
 
 @router.post("/desk/name")
 def set_name(caller: access.Reviewer, name: Text = "", next: Text = "/") -> Response:
-    response, printable = redirect(access.own_path(next)), "".join(filter(str.isprintable, name))
+    response = redirect(access.own_path(next))
+    printable = "".join(filter(str.isprintable, name))
     response.set_cookie(
         NAME_COOKIE, quote(checked_name(printable), safe=""), _YEAR, httponly=True, samesite="lax"
     )

@@ -43,7 +43,9 @@ def revisit(desk: Desk, subject: str) -> Response:
             index = desk.indexes.of(desk.service.run(verdict.run or 0), wait=True)
             for item in index.about(subject)[0]:
                 at = "{}.{}".format(*index.place(item))
-                return redirect(f"/desk/runs/{verdict.run}/review", at=at, judged="conflict" * (len(given) > 1))
+                return redirect(
+                    f"/desk/runs/{verdict.run}/review", at=at, judged="conflict" if len(given) > 1 else ""
+                )
     if not given:
         raise NotFoundError("no verdict stands on this")
     return redirect("/desk/word", language=given[0].language, word=given[0].word)

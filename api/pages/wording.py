@@ -1,7 +1,9 @@
 """How the pages word and write things."""
 
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import urlencode
+
+from sensemill.kinds import Review
 
 FILTERS = (
     "number",
@@ -12,31 +14,10 @@ FILTERS = (
     "language_name",
     "group_name",
     "sentence",
+    "orders",
 )
 
 
-class TaskWords(NamedTuple):
-    """A kind of run's name, what its items are called, and its sort orders with the default first."""
-
-    name: str
-    item: str = ""
-    sorts: tuple[tuple[str, str], ...] = ()
-    queue_sort: str = "input"
-
-
-_INPUT, _DOUBT, _WORD = ("input", "Input order"), ("doubt", "Least certain first"), ("word", "Alphabetical")
-TASKS = {
-    "mfs": TaskWords(
-        "Usual sense", "result", (_INPUT, _DOUBT, ("weight", "Most certain first"), _WORD), "doubt"
-    ),
-    "link": TaskWords("Links", "prototype", (_INPUT, _DOUBT, ("weight", "Most uses first"), _WORD), "doubt"),
-    "score": TaskWords("Scored uses", "use", (_INPUT, _DOUBT, ("weight", "Likeliest unlisted first"), _WORD)),
-    "discover": TaskWords(
-        "Missing senses", "finding", (("weight", "Strongest first"), _DOUBT, _WORD), "weight"
-    ),
-    "train": TaskWords("Training"),
-    "report": TaskWords("AUC report"),
-}
 LANGUAGES = {
     "en": "English",
     "fr": "French",
@@ -59,6 +40,17 @@ _GROUPS = {
 }
 
 
+def orders(review: Review) -> list[tuple[str, str]]:
+    """The orders in which a run's items can be listed, the default first."""
+    names = {
+        "input": "Input order",
+        "doubt": "Least certain first",
+        "weight": review.by_weight,
+        "word": "Alphabetical",
+    }
+    return sorted(names.items(), key=lambda pair: pair[0] != review.listed_by)
+
+
 def url(path: str, /, **query: Any) -> str:
     given = {name: value for name, value in query.items() if value not in (None, "")}
     return f"{path}?{urlencode(given)}" if given else path
@@ -69,7 +61,7 @@ def number(value: float) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def percent(share: float | None) -> str:

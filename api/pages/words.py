@@ -11,18 +11,19 @@ from api.context import LARGEST, Desk
 from api.pages.rendering import page, page_router
 from db import verdicts
 from sensemill.errors import NotFoundError
+from sensemill.files.readers import checked_word
+from sensemill.jobs import JOBS
 from sensemill.review.verdicts import UNLISTED, by_subject
 from sensemill.runs import Run
-from sensemill.tables.inputs import checked_word
-from workers.review.evidence import Sense
 from workers.review.portrait import Portrait, jobs_of, portrait
-from workers.review.subjects import VERDICT_KINDS
+from workers.review.sources import ShownSense
 
 router = page_router()
 
 Choice = Annotated[int, BeforeValidator(lambda text: text or 0), Query(ge=0, le=LARGEST)]
 
-_OFFERED_RUNS, _SEARCHED_RUNS = 20, 8
+_OFFERED_RUNS = 20
+_SEARCHED_RUNS = 8
 _COLOURS = 7
 _VERDICTS = 60
 _MINOR = 0.02  # senses with less than this share in every run are folded away
@@ -33,7 +34,7 @@ class Badge(NamedTuple):
 
     number: str
     colour: str
-    sense: Sense
+    sense: ShownSense
     place: int
     minor: bool
 
@@ -54,7 +55,7 @@ def word_page(
     language = language or (first and _language_in(desk, first, word)) or ""
     chosen = [(first, job), (first and _named(desk, beside, language), None)]
     portraits = [portrait(desk, own, language, word, hint) for own, hint in chosen if own]
-    lemmas = {row.lemma for each in portraits if each.run.kind == "mfs" for row in each.rows}
+    lemmas = {row.lemma for each in portraits if each.verdict_kind == "usual" for row in each.rows}
     with desk.database.read() as connection:
         given = verdicts.newest(connection, _VERDICTS, language=language, words=[word, *filter(None, lemmas)])
     offered = {
@@ -74,7 +75,7 @@ def word_page(
 
 
 def _serves(run: Run, language: str) -> bool:
-    return run.kind in VERDICT_KINDS and any(language in ("", part.language) for part in run.languages)
+    return bool(JOBS[run.kind].review) and any(language in ("", part.language) for part in run.languages)
 
 
 def _named(desk: Desk, run_id: int, language: str) -> Run | None:
@@ -106,10 +107,12 @@ def _badges(portraits: list[Portrait]) -> dict[str, Badge]:
         ]
         largest |= {answer: share for answer, share in sorted(shares) if share >= largest.get(answer, 0)}
     listed = sorted(largest.keys() - {UNLISTED}, key=lambda id: (-largest[id], id))
-    senses |= {id: Sense(id) for id in listed if id not in senses}
+    senses |= {id: ShownSense(id) for id in listed if id not in senses}
     colours = {id: f"c{number}" for number, id in enumerate(listed[:_COLOURS], 1)}
     badges = {
         id: Badge(str(place), colours.get(id, "c0"), sense, place, largest.get(id, 0) < _MINOR)
         for place, (id, sense) in enumerate(senses.items(), 1)
     }
-    return badges | {UNLISTED: Badge("?", "none", Sense("", gloss="No listed sense"), len(badges) + 1, False)}
+    return badges | {
+        UNLISTED: Badge("?", "none", ShownSense("", gloss="No listed sense"), len(badges) + 1, False)
+    }

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from sensemill import __version__, progress
+from sensemill import progress
 from sensemill.adagram.presets import Plan
-from sensemill.files import replacing
-from sensemill.resources.arrays import Array
+from sensemill.arrays import Array
+from sensemill.files.streams import replacing
 from sensemill.resources.sources import digest_of
+from sensemill.version import __version__
 
 
 class Checkpoint:

@@ -5,10 +5,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from sensemill.arrays import Index, Strings
 from sensemill.errors import InputError
-from sensemill.files import replacing
-from sensemill.resources.arrays import Index, Strings
+from sensemill.files.streams import replacing
 from sensemill.resources.resource import Builder
+from sensemill.resources.store import Store
+from sensemill.vectors.vectors import VECTORS, Vectors
 
 if TYPE_CHECKING:
     from sensemill.adagram.model import Model
@@ -32,16 +34,21 @@ def keys_of(model: "Model") -> list[str]:
 
 
 def write_word2vec(model: "Model", file: BinaryIO) -> None:
-    keys, line = keys_of(model), "%s#%d" + " %.6g" * model.dim + "\n"
+    keys = keys_of(model)
+    line = "%s#%d" + " %.6g" * model.dim + "\n"
     file.write(f"{len(model.vectors)} {model.dim}\n".encode())
     for owner, slot, vector in zip(model.owners.tolist(), model.slots.tolist(), model.vectors, strict=True):
         file.write((line % (keys[owner], slot + 1, *vector.tolist())).encode())
 
 
-def write_vectors(model: "Model", builder: Builder) -> None:
-    """The arrays of a vectors resource. Skip-gram vectors all lean one way, so their mean is taken off."""
-    keys = keys_of(model)
-    builder.meta.update(title=model.resource.meta["title"], language=model.language)
-    builder.put("matrix", model.word_vectors - model.word_vectors.mean(axis=0))
-    builder.put("keys", Strings.of(keys))
-    builder.put("index", Index.of(keys))
+def as_vectors(model: "Model", store: Store) -> Vectors:
+    """A vector for each word. Skip-gram vectors all lean one way, so their mean is taken off."""
+
+    def write(builder: Builder) -> None:
+        keys = keys_of(model)
+        builder.meta.update(title=model.resource.meta["title"], language=model.language)
+        builder.put("matrix", model.word_vectors - model.word_vectors.mean(axis=0))
+        builder.put("keys", Strings.of(keys))
+        builder.put("index", Index.of(keys))
+
+    return Vectors(store.build(VECTORS, model.resource.id, write))

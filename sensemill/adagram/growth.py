@@ -6,7 +6,7 @@ then offered as many prototypes as its uses can support, and late in the trainin
 
 import numpy as np
 
-from sensemill.resources.arrays import Array
+from sensemill.arrays import Array
 from sensemill.vectors.vectors import unit
 
 SPLIT_AT = 0.25  # shares of the training
@@ -24,7 +24,8 @@ _WORDS_AT_ONCE = 4096
 
 def split(vectors: Array, counts: Array, alpha: float, survival: Array, random: np.random.Generator) -> None:
     """Share out each word's count among new prototypes that start near its first."""
-    uses, slots = counts.sum(axis=1), np.arange(counts.shape[1])
+    uses = counts.sum(axis=1)
+    slots = np.arange(counts.shape[1])
     offered = np.floor(np.log2(alpha * uses / _SECOND_PROTOTYPE) + 2).clip(1)
     offered[survival < _FUNCTION_WORD] = offered[survival < _FUNCTION_WORD].clip(max=2)
     shares = (slots < offered[:, None]) * _FALL**slots
@@ -49,7 +50,8 @@ def merge(vectors: Array, counts: Array) -> None:
 
 def _merge_once(vectors: Array, counts: Array) -> bool:
     """Merge one pair of each word that has such a pair, and say whether any had."""
-    slots, directions = counts.shape[1], unit(vectors)
+    slots = counts.shape[1]
+    directions = unit(vectors)
     cosines = directions @ directions.transpose(0, 2, 1)
     smaller = np.minimum(counts[:, :, None], counts[:, None])
     pairs = np.triu((smaller > 0) & ((cosines > _SAME_MEANING) | (smaller < _FEWEST_USES)), 1)

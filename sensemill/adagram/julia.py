@@ -11,14 +11,15 @@ from sensemill import limits
 from sensemill.adagram.exports import keys_of
 from sensemill.adagram.parameters import Parameters, real_prototypes
 from sensemill.adagram.tree import paths_from
+from sensemill.arrays import Array, spans
 from sensemill.errors import InputError
-from sensemill.files import open_bytes
-from sensemill.resources.arrays import Array, spans
+from sensemill.files.streams import open_bytes
 
 if TYPE_CHECKING:
     from sensemill.adagram.model import Model
 
-_WHOLE, _DECIMAL = rb"([1-9]\d{0,9})", rb"(\d+(?:\.\d+)?(?:e[-+]?\d{1,2})?)"
+_WHOLE = rb"([1-9]\d{0,9})"
+_DECIMAL = rb"(\d+(?:\.\d+)?(?:e[-+]?\d{1,2})?)"
 _HEADER = re.compile(rb"%b %b %b\n%b %b\n(\d{1,3})\n" % (_WHOLE, _WHOLE, _WHOLE, _DECIMAL, _DECIMAL))
 _PIECE_BYTES = 1 << 24
 
@@ -43,15 +44,18 @@ def _parameters(file: BinaryIO, header: re.Match[bytes]) -> Parameters:
     size, dim, slots, depth = map(int, header.group(1, 2, 3, 6))
     alpha, discount = map(float, header.group(4, 5))
     frequencies = _block(file, "<i8", size)
-    bits, numbers = _block(file, "i1", size, depth), _block(file, "<i4", size, depth)
-    counts, nodes = _block(file, "<f4", size, slots), _block(file, "<f4", size, dim)
+    bits = _block(file, "i1", size, depth)
+    numbers = _block(file, "<i4", size, depth)
+    counts = _block(file, "<f4", size, slots)
+    nodes = _block(file, "<f4", size, dim)
     if ((bits >= 0) & ((bits > 1) | (numbers < 1) | (numbers > size))).any():
         raise ValueError("a path leaves the tree")
     if (counts < 0).any() or alpha + discount <= 0 or discount >= 1:
         raise ValueError("its priors are impossible")
 
     real = real_prototypes(counts, alpha, discount)
-    words, vectors = [], []
+    words = []
+    vectors = []
     for id in range(size):
         words.append(_line(file).decode("utf-8", "replace").strip())
         saved = {}
@@ -79,7 +83,8 @@ def _line(file: BinaryIO) -> bytes:
 
 def _block(file: BinaryIO, dtype: str, *shape: int) -> Array:
     """Read in pieces, so that a false header cannot claim the memory."""
-    data, size = bytearray(), math.prod(shape) * np.dtype(dtype).itemsize
+    data = bytearray()
+    size = math.prod(shape) * np.dtype(dtype).itemsize
     while len(data) < size:
         if not (piece := file.read(min(size - len(data), _PIECE_BYTES))):
             raise EOFError("it ends before its last word")
@@ -91,11 +96,15 @@ def _block(file: BinaryIO, dtype: str, *shape: int) -> Array:
 
 
 def write(model: "Model", file: BinaryIO) -> None:
-    (size, slots), lengths, meta = model.rows.shape, model.paths.lengths, model.resource.meta
+    (size, slots) = model.rows.shape
+    lengths = model.paths.lengths
+    meta = model.resource.meta
     depth = int(lengths.max())
-    bits, numbers = np.full(size * depth, -1, "i1"), np.zeros(size * depth, "<i4")
+    bits = np.full(size * depth, -1, "i1")
+    numbers = np.zeros(size * depth, "<i4")
     places = spans(np.arange(size) * depth, lengths)
-    bits[places], numbers[places] = model.paths.values & 1, (model.paths.values >> 1) + 1
+    bits[places] = model.paths.values & 1
+    numbers[places] = (model.paths.values >> 1) + 1
     file.write(f"{size} {model.dim} {slots}\n{float(meta['alpha'])} {float(meta['d'])}\n{depth}\n".encode())
     for block in [model.frequencies, bits, numbers, model.counts, model.nodes]:
         file.write(block.tobytes())

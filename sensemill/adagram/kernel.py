@@ -9,7 +9,7 @@ from numba import uint64
 from sensemill.adagram.layout import LANES, aligned_zeros, padded
 from sensemill.adagram.likelihood import Visits, compiled, inlined, log, score, settle, visit
 from sensemill.adagram.simd import ONE, fold, load, maximum, prefetch, store, total, zeros
-from sensemill.resources.arrays import Array
+from sensemill.arrays import Array
 
 # A prototype whose prior gives it less than e^-14 of one use in the whole corpus is not tried.
 HOPELESS = -14.0
@@ -60,7 +60,8 @@ def digamma(x: Any) -> Any:
 @inlined
 def expect_log_priors(word: int, counts: Array, setting: Setting, beliefs: Beliefs) -> None:
     """Stick-breaking: put E[log π] into the shares."""
-    digammas, last = beliefs.digammas, counts.shape[1] - 1
+    digammas = beliefs.digammas
+    last = counts.shape[1] - 1
     for place in range(0, 3 * last, LANES):
         store(digammas, place, zeros(ONE) + 1)
     later = 0.0
@@ -68,7 +69,9 @@ def expect_log_priors(word: int, counts: Array, setting: Setting, beliefs: Belie
         later += counts[word, k + 1]
         a = 1 + counts[word, k] - setting.discount
         b = setting.alpha + (k + 1) * setting.discount + later
-        digammas[3 * k], digammas[3 * k + 1], digammas[3 * k + 2] = a, b, a + b
+        digammas[3 * k] = a
+        digammas[3 * k + 1] = b
+        digammas[3 * k + 2] = a + b
     for place in range(0, 3 * last, LANES):
         store(digammas, place, digamma(load(digammas, place, ONE)))
     rest = 0.0
@@ -81,7 +84,8 @@ def expect_log_priors(word: int, counts: Array, setting: Setting, beliefs: Belie
 @inlined
 def normalize(shares: Array) -> None:
     """Softmax, in place."""
-    best, mass = -math.inf, 0.0
+    best = -math.inf
+    mass = 0.0
     for k in range(len(shares)):
         best = max(best, shares[k])
     for k in range(len(shares)):
@@ -99,14 +103,16 @@ def descend(start: int, k: int, rate: Any, weights: Weights, visits: Visits, cou
     would overshoot, and with wide windows diverge, so a node's error is damped by about that much.
     """
     vector = load(weights.vectors, start, size)
-    push, pull = vector * rate, zeros(size)
+    push = vector * rate
+    pull = zeros(size)
     damping = total(fold(vector * push)) / 8
     for group in range(0, count, LANES):
         earlier = maximum(load(visits.passes, group, ONE) - 1, 0)
         errors = load(visits.errors, k * visits.errors.shape[1] + group, ONE)
         store(visits.products, group, errors / (1 + earlier * damping))
     for place in range(uint64(count)):
-        error, node_start = visits.products[place], visits.starts[place]
+        error = visits.products[place]
+        node_start = visits.starts[place]
         node = load(weights.nodes, node_start, size)
         pull = pull + node * error
         store(weights.nodes, node_start, node + push * error)
@@ -131,8 +137,10 @@ def train_block(
     _, prototypes, width = weights.vectors.shape
     shares = beliefs.shares
     for centre in range(first, stop):
-        word, rate = tokens[centre], rates[centre]
-        begin, end = max(0, centre - windows[centre]), min(len(tokens), centre + windows[centre] + 1)
+        word = tokens[centre]
+        rate = rates[centre]
+        begin = max(0, centre - windows[centre])
+        end = min(len(tokens), centre + windows[centre] + 1)
         if end < len(tokens):
             _prefetch(tokens[centre + 1], tokens[end], weights, setting, size)
         count = 0

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from sensemill.resources.arrays import Array
+from sensemill.arrays import Array
 
 LANES = 16
 

@@ -11,7 +11,7 @@ from sensemill.adagram.likelihood import Visits
 from sensemill.adagram.presets import Plan
 from sensemill.adagram.stream import Block
 from sensemill.adagram.tree import huffman_paths
-from sensemill.resources.arrays import Array
+from sensemill.arrays import Array
 
 LOWEST_RATE = 1e-4  # of the first
 # At AdaGram's rate a word's counts reflect its last few dozen uses. Guided, they span this share of an epoch.
@@ -26,9 +26,14 @@ MERGE_GAIN = 1.6
 
 
 class Learner:
+    """A model's weights while it is trained, and the steps that change them."""
+
     def __init__(self, frequencies: Array, survival: Array, plan: Plan):
-        words, width = len(frequencies), padded(plan.dim)
-        self._plan, self._survival, self._lock = plan, survival, threading.Lock()
+        words = len(frequencies)
+        width = padded(plan.dim)
+        self._plan = plan
+        self._survival = survival
+        self._lock = threading.Lock()
         self._private = min(PRIVATE_NODES, words) if plan.threads > 1 else 0
         seen = frequencies * survival
         count_rates = (
@@ -50,18 +55,17 @@ class Learner:
             aligned_zeros(words + plan.threads * self._private, width),
             aligned_zeros(words, plan.prototypes),
         )
-        self.vectors, self.nodes, self.counts = (
-            self.weights.vectors,
-            self.weights.nodes[:words],
-            self.weights.counts,
-        )
+        self.vectors = self.weights.vectors
+        self.nodes = self.weights.nodes[:words]
+        self.counts = self.weights.counts
         self._rooms = [
             (Visits.room(self.paths, 2 * plan.window, plan.prototypes), Beliefs.room(plan.prototypes))
             for _ in range(plan.threads)
         ]
 
     def start(self) -> None:
-        plan, random = self._plan, np.random.default_rng(self._plan.seed)
+        plan = self._plan
+        random = np.random.default_rng(self._plan.seed)
         for array in (self.vectors, self.nodes):
             random.random(out=array, dtype=np.float32)
             array -= 0.5
@@ -71,7 +75,8 @@ class Learner:
         self.counts[:, 0] = plan.init_count if plan.init_count > 0 else self.setting.frequencies
 
     def split(self) -> None:
-        plan, random = self._plan, np.random.default_rng([self._plan.seed, 0, 1])
+        plan = self._plan
+        random = np.random.default_rng([self._plan.seed, 0, 1])
         growth.split(self.vectors[..., : plan.dim], self.counts, plan.alpha, self._survival, random)
 
     def merge(self) -> None:
@@ -80,8 +85,10 @@ class Learner:
     def learn(self, block: Block, begun: float, ended: float, thread: int) -> None:
         """Train on a block that takes the training from one share of its length to another."""
         rates = self._plan.rate * (1 - np.linspace(begun, ended, len(block.tokens))).clip(LOWEST_RATE)
-        first, shift = self.setting.first_private, (thread + 1) * self._private
-        shared, own = self.nodes[first:], self.weights.nodes[first + shift :][: self._private]
+        first = self.setting.first_private
+        shift = (thread + 1) * self._private
+        shared = self.nodes[first:]
+        own = self.weights.nodes[first + shift :][: self._private]
         setting = self.setting
         if self._plan.guided and not growth.SPLIT_AT <= begun < growth.MERGE_AT:
             setting = setting._replace(alpha=NO_BIRTHS, discount=0.0)

@@ -24,7 +24,7 @@ from sensemill.adagram.simd import (
     totals,
     zeros,
 )
-from sensemill.resources.arrays import Array, Ragged
+from sensemill.arrays import Array, Ragged
 
 # Nothing here allocates, and without Numba's runtime no array's reference count is touched.
 _BARE: dict[str, Any] = {"error_model": "numpy", "_nrt": False}
@@ -115,7 +115,8 @@ def score(vector: Any, prototype: int, nodes: Array, visits: Visits, count: int,
     loss = zeros(ONE)
     for place in range(0, count, LANES):
         dot = totals(load(visits.products, place * LANES, SQUARE))
-        passes, ones = load(visits.passes, place, ONE), load(visits.ones, place, ONE)
+        passes = load(visits.passes, place, ONE)
+        ones = load(visits.ones, place, ONE)
         above = maximum(dot, 0)
         below = dot - above
         denominator = 1 + exp(below - above)

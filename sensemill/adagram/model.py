@@ -11,9 +11,9 @@ from sensemill.adagram import exports, julia
 from sensemill.adagram.layout import size_of
 from sensemill.adagram.neighbours import Neighbours, nearest
 from sensemill.adagram.options import PrototypeRow
-from sensemill.resources.arrays import Array, Ragged
+from sensemill.arrays import Array, Ragged
+from sensemill.records import Use
 from sensemill.resources.resource import Resource
-from sensemill.tables.records import Use
 from sensemill.text.uses import Contexts, UseReader
 from sensemill.text.vocabulary import Vocabulary
 from sensemill.vectors.vectors import unit
@@ -21,7 +21,8 @@ from sensemill.vectors.vectors import unit
 _PAPER_WINDOW = 4
 # Training drops unknown words before it opens a window, so a use is read this many windows wide.
 _REACH = 4
-_FUNCTION_WORD_SHARE, _FUNCTION_WORD_USES = 1e-3, 10_000
+_FUNCTION_WORD_SHARE = 1e-3
+_FUNCTION_WORD_USES = 10_000
 
 
 class Disambiguation(NamedTuple):
@@ -47,8 +48,10 @@ class Model(Vocabulary):
         self.priors = resource.array("priors")
         self.counts = resource.array("counts")
         self.paths = resource.load("paths", Ragged)
-        self._padded_vectors, self._padded_nodes = resource.array("vectors"), resource.array("nodes")
-        self.vectors, self.nodes = self._padded_vectors[:, : self.dim], self._padded_nodes[:, : self.dim]
+        self._padded_vectors = resource.array("vectors")
+        self._padded_nodes = resource.array("nodes")
+        self.vectors = self._padded_vectors[:, : self.dim]
+        self.nodes = self._padded_nodes[:, : self.dim]
 
     @cached_property
     def owners(self) -> Array:
@@ -78,13 +81,15 @@ class Model(Vocabulary):
         return self.priors[ids] * (ids >= 0)[:, None]
 
     def contexts(self, uses: Sequence[Use], width: int) -> Contexts:
-        """The ids of `width` words on each side of each use, prepared as the model's corpus was."""
-        return self._reader.contexts(uses, width)
+        """The ids of `width` words on each side of each use that has offsets, prepared as the corpus was."""
+        return self.finder.contexts(uses, width)
 
     def windows(self, contexts: Array) -> Array:
         """Contexts with -1 for all but the words that training would see: the nearest known on each side."""
-        width, known = contexts.shape[1] // 2, contexts >= 0
-        before, after = known[:, :width][:, ::-1].cumsum(axis=1)[:, ::-1], known[:, width:].cumsum(axis=1)
+        width = contexts.shape[1] // 2
+        known = contexts >= 0
+        before = known[:, :width][:, ::-1].cumsum(axis=1)[:, ::-1]
+        after = known[:, width:].cumsum(axis=1)
         return np.where(np.concatenate([before, after], axis=1) <= self.window, contexts, -1)
 
     def log_likelihoods(self, ids: Array, contexts: Array | Ragged) -> Array:
@@ -119,8 +124,11 @@ class Model(Vocabulary):
 
     def disambiguate(self, uses: Sequence[Use]) -> Disambiguation:
         """Which prototype each use belongs to, by the words in the model's window."""
-        contexts = self.contexts(uses, _REACH * self.window)
-        ids = np.where(contexts.starts >= 0, self.find(use.word for use in uses), -1)
+        located = self.finder.locate(uses)
+        contexts = self.contexts(
+            [found or use for found, use in zip(located, uses, strict=True)], _REACH * self.window
+        )
+        ids = np.where([found is not None for found in located], self.find(use.word for use in uses), -1)
         return Disambiguation(self.posteriors(ids, self.windows(contexts.ids)), contexts.unknown)
 
     def neighbours(self, rows: Array, count: int = 10, *, min_count: float = 0) -> Neighbours:
@@ -155,7 +163,8 @@ class Model(Vocabulary):
                 continue
             for slot in np.argsort(-self.priors[id], kind="stable").tolist():
                 if (row := int(self.rows[id, slot])) >= 0:
-                    prior, uses = float(self.priors[id, slot]), round(float(self.counts[id, slot]))
+                    prior = float(self.priors[id, slot])
+                    uses = round(float(self.counts[id, slot]))
                     shown = ", ".join(near[row])
                     described.append(PrototypeRow(self.language, word, "ok", slot + 1, prior, uses, shown))
         return described
@@ -171,5 +180,6 @@ class Model(Vocabulary):
             exports.write_word2vec(self, file)
 
     @cached_property
-    def _reader(self) -> UseReader:
+    def finder(self) -> UseReader:
+        """Finds and reads uses as the model's corpus was prepared."""
         return UseReader(self)

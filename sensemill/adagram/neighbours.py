@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sensemill.resources.arrays import Array
+from sensemill.arrays import Array
 
 _CELLS = 1 << 23  # cosines held at once
 _GROUP = 32
@@ -28,7 +28,8 @@ def nearest(queries: Array, table: Array, count: int, excluded: Array, owners: A
     groups = -(-len(table) // _GROUP)
     if not groups or not count:
         return Neighbours(rows, cosines)
-    step, kept = max(1, _CELLS // (groups * _GROUP)), min(count, groups)
+    step = max(1, _CELLS // (groups * _GROUP))
+    kept = min(count, groups)
     room = np.full((min(step, len(queries)), _GROUP * groups), -np.inf, np.float32)
     firsts, stops = (np.searchsorted(owners, excluded, side).tolist() for side in ("left", "right"))
     for start in range(0, len(queries), step):
@@ -42,7 +43,8 @@ def nearest(queries: Array, table: Array, count: int, excluded: Array, owners: A
         candidates = (np.arange(_GROUP)[:, None] * groups + best_groups[:, None]).reshape(len(scores), -1)
         values = np.take_along_axis(scores, candidates, 1)
         order = np.argsort(-values, kind="stable")[:, :count]
-        values, candidates = np.take_along_axis(values, order, 1), np.take_along_axis(candidates, order, 1)
+        values = np.take_along_axis(values, order, 1)
+        candidates = np.take_along_axis(candidates, order, 1)
         rows[batch, : order.shape[1]] = np.where(values > -np.inf, candidates, -1)
         cosines[batch, : order.shape[1]] = np.where(values > -np.inf, values, 0)
     return Neighbours(rows, cosines)

@@ -2,76 +2,60 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from pathlib import Path
+from typing import Literal, NamedTuple
 
 from sensemill.errors import InputError
+from sensemill.options import Options, option
 
-PRESETS = ("default", "paper")
 
-_WHOLE_NUMBERS = {
-    "threads": (1, 1024),
-    "seed": (0, 2**32 - 1),
-    "dim": (1, 2048),
-    "prototypes": (1, 64),
-    "window": (1, 100),
-    "min_freq": (1, 10**12),
-    "remove_top_k": (0, 10**9),
-    "epochs": (1, 10_000),
-}
-_NUMBERS = {
-    "alpha": (lambda value: 0 < value <= 1000, "above 0 and at most 1000"),
-    "d": (lambda value: 0 <= value < 1, "at least 0 and below 1"),
-    "subsample": (lambda value: value >= 0, "at least 0"),
-    "init_count": (lambda value: abs(value) <= 1e12, "at most 1e12"),
-    "sense_threshold": (lambda value: 0 <= value < 1, "at least 0 and below 1"),
-}
+def _read_words(path: Path) -> list[str]:
+    from sensemill.files.readers import read_words
+
+    return [word.word for word in read_words(path)]
 
 
 @dataclass(frozen=True, kw_only=True)
-class TrainOptions:
+class TrainOptions(Options):
     """AdaGram's flags. None takes the preset's value, which `default` adapts to the corpus."""
 
-    preset: str = "default"
-    threads: int | None = None  # None: every core
-    seed: int = 1
-    dim: int | None = None
-    prototypes: int | None = None  # the most that one word can get
-    alpha: float | None = None  # higher splits more words
-    d: float | None = None  # the Pitman-Yor discount
-    window: int | None = None  # words on each side
-    context_cut: bool | None = None  # narrow each window at random
-    min_freq: int | None = None
-    remove_top_k: int | None = None  # leave out this many of the commonest words
-    stopwords: tuple[str, ...] = ()
-    regex: str = ""  # keep only the words that it matches somewhere
-    subsample: float | None = None  # 0: keep every token
-    epochs: int | None = None
-    init_count: float | None = None  # the first prototype's count at the start; 0 or less: the word's own
-    sense_threshold: float | None = None  # a prototype less probable than this in a context learns nothing
+    preset: Literal["default", "paper"] = option("default", "Adapt to the corpus, or AdaGram's own.")
+    threads: int | None = option(None, "[default: every core]", flags=("--threads", "--workers"), ge=1, le=1024)
+    seed: int = option(1, "With one thread, a seed gives the same model twice.", ge=0, lt=2**32)
+    dim: int | None = option(None, "Dimensions.", ge=1, le=2048)
+    prototypes: int | None = option(None, "The most prototypes of one word.", ge=1, le=64)
+    alpha: float | None = option(None, "Higher splits more words.", gt=0, le=1000)
+    d: float | None = option(None, "The Pitman-Yor discount.", ge=0, lt=1)
+    window: int | None = option(None, "Context words on each side.", ge=1, le=100)
+    context_cut: bool | None = option(None, "Narrow each window at random.")
+    min_freq: int | None = option(None, "Leave out rarer words.", ge=1, le=10**12)
+    remove_top_k: int | None = option(None, "Leave out this many of the commonest words.", ge=0, le=10**9)
+    stopwords: Sequence[str] = option((), "Words to leave out.", read=_read_words)
+    regex: str = option("", "Keep only words that it matches somewhere.")
+    subsample: float | None = option(None, "Thin out words above this frequency; 0 keeps all.", ge=0)
+    epochs: int | None = option(None, "Passes over the corpus.", ge=1, le=10_000)
+    init_count: float | None = option(
+        None, "The first prototype's count at the start; 0 or less is the word's own.", ge=-1e12, le=1e12
+    )
+    sense_threshold: float | None = option(
+        None,
+        "A prototype less probable in a context learns nothing.",
+        flags=("--sense-threshold", "--sense-treshold"),  # the second is AdaGram.jl's spelling
+        ge=0,
+        lt=1,
+    )
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         object.__setattr__(self, "stopwords", tuple(self.stopwords))  # JSON gives a list
         if self.subsample == math.inf:  # AdaGram.jl's way to say "off"
             object.__setattr__(self, "subsample", 0.0)
-        if self.preset not in PRESETS:
-            raise InputError(f"the preset must be {' or '.join(PRESETS)}, not {self.preset!r}")
-        for name, (low, high) in _WHOLE_NUMBERS.items():
-            value = getattr(self, name)
-            if value is not None and not (isinstance(value, int) and low <= value <= high):
-                raise _refused(name, f"a whole number from {low:,} to {high:,}", value)
-        for name, (allowed, wanted) in _NUMBERS.items():
-            value = getattr(self, name)
-            if value is not None and not (isinstance(value, int | float) and allowed(value)):
-                raise _refused(name, wanted, value)
         try:
             re.compile(self.regex)
         except re.error as error:
             raise InputError(f"--regex is not a regular expression ({error})") from None
-
-
-def _refused(name: str, wanted: str, value: object) -> InputError:
-    return InputError(f"--{name.replace('_', '-')} must be {wanted}, not {value!r}")
 
 
 class PrototypeRow(NamedTuple):

@@ -7,12 +7,12 @@ from typing import Self
 import numpy as np
 
 from sensemill.adagram.layout import padded
-from sensemill.resources.arrays import Array, Ragged
-from sensemill.resources.resource import Builder, Kind
+from sensemill.arrays import Array, Ragged
+from sensemill.resources.resource import Builder, ResourceKind
 from sensemill.text.preparation import Preparation
 from sensemill.text.vocabulary import write_vocabulary
 
-MODEL = Kind("model", 1)
+MODEL = ResourceKind("model", 1)
 LOWEST_PRIOR = 1e-3
 # Whitening must not blow up directions that hold only noise, as most do in a tiny vocabulary.
 _SMALLEST_VARIANCE = 0.3  # of the mean

@@ -39,7 +39,7 @@ def plan_for(options: TrainOptions, tokens: int) -> Plan:
     """Fill in the options for a corpus of so many tokens."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     preset = _adapted(tokens) if options.preset == "default" else {}
-    given = {f.name: value for f in fields(options) if (value := getattr(options, f.name)) is not None}
+    given = {f.name: value for f in fields(TrainOptions) if (value := getattr(options, f.name)) is not None}
     return Plan(**{"threads": cores, **preset, **given})
 
 

@@ -183,7 +183,8 @@ def totals(typing: Any, square: Any) -> Any:
     """The sum of each of LANES groups, in that group's lane."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        groups, span = cgutils.unpack_tuple(builder, values[0], LANES), 1
+        groups = cgutils.unpack_tuple(builder, values[0], LANES)
+        span = 1
         while len(groups) > 1:
             groups = [_pair_sums(builder, *pair, span) for pair in zip(groups[::2], groups[1::2], strict=True)]
             span *= 2

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sensemill.adagram.presets import Plan
+from sensemill.arrays import Array
 from sensemill.errors import InputError
-from sensemill.resources.arrays import Array
 from sensemill.text.corpus import Corpus
 
 BLOCK_TOKENS = 16_000
@@ -25,7 +25,8 @@ class Stream:
     """`ids` are the corpus's ids of the words to train, commonest first. Tokens number them from 0."""
 
     def __init__(self, corpus: Corpus, plan: Plan):
-        self._corpus, self._plan = corpus, plan
+        self._corpus = corpus
+        self._plan = plan
         self.ids = _vocabulary(corpus, plan)
         self.frequencies = corpus.frequencies[self.ids]
         self._numbers = np.full(len(corpus.words), -1, np.int32)
@@ -50,7 +51,8 @@ class Stream:
         return bisect_left(range(len(self)), share, key=self.progress)
 
     def block(self, number: int) -> Block:
-        plan, random = self._plan, np.random.default_rng([self._plan.seed, number])
+        plan = self._plan
+        random = np.random.default_rng([self._plan.seed, number])
         pieces = BLOCK_TOKENS // self._piece
         starts = self._starts[number % self._per_epoch * pieces :][:pieces]
         tokens = self._numbers[self._corpus.read(starts.tolist(), self._piece)]
@@ -62,7 +64,8 @@ class Stream:
 
 
 def _vocabulary(corpus: Corpus, plan: Plan) -> Array:
-    title, frequencies = corpus.resource.meta["title"], corpus.frequencies
+    title = corpus.resource.meta["title"]
+    frequencies = corpus.frequencies
     ids = np.flatnonzero(frequencies >= plan.min_freq)
     if not len(ids):
         raise InputError(

@@ -73,14 +73,19 @@ class _Training:
     """Threads take blocks in order and finish what they take, so a count of blocks says where it stands."""
 
     def __init__(self, learner: Learner, stream: Stream, plan: Plan, checkpoint: Checkpoint):
-        self._learner, self._stream, self._plan, self._checkpoint = learner, stream, plan, checkpoint
+        self._learner = learner
+        self._stream = stream
+        self._plan = plan
+        self._checkpoint = checkpoint
         self._state = [learner.vectors, learner.nodes, learner.counts]
-        self._lock, self._pause = threading.Lock(), threading.Event()
+        self._lock = threading.Lock()
+        self._pause = threading.Event()
         self._taken = checkpoint.restore(self._state)
         self._reported = self._stage_end = self._taken
 
     def run(self) -> None:
-        learner, stream = self._learner, self._stream
+        learner = self._learner
+        stream = self._stream
         if self._taken:
             progress.notice(f"Resuming the training at {stream.progress(self._taken):.0%}")
         stages = [(0, learner.start)]
@@ -119,7 +124,8 @@ class _Training:
                     finished, working = wait(working, _REPORT_SECONDS, FIRST_EXCEPTION)
                     for future in finished:
                         future.result()
-                    reported, self._reported = self._reported, self._taken
+                    reported = self._reported
+                    self._reported = self._taken
                     advance((self._reported - reported) * BLOCK_TOKENS)
                     if time.monotonic() > deadline:
                         self._pause.set()

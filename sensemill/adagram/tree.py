@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sensemill.resources.arrays import Array, Ragged, starts_of
+from sensemill.arrays import Array, Ragged, starts_of
 
 
 def huffman_paths(frequencies: Array) -> Ragged:
@@ -13,14 +13,18 @@ def huffman_paths(frequencies: Array) -> Ragged:
     words = len(frequencies)
     weights = [*frequencies.tolist(), *[np.inf] * (words - 1)]
     steps_up = [-1] * len(weights)
-    leaf, inner = words - 1, words  # the lightest of each kind that has no parent yet
+    # The lightest of each kind that has no parent yet.
+    leaf = words - 1
+    inner = words
     for node in range(words - 1):
         weight = 0.0
         for bit in (1, 0):
             if leaf >= 0 and weights[leaf] <= weights[inner]:
-                child, leaf = leaf, leaf - 1
+                child = leaf
+                leaf = leaf - 1
             else:
-                child, inner = inner, inner + 1
+                child = inner
+                inner = inner + 1
             steps_up[child] = 2 * node + bit
             weight += weights[child]
         weights[words + node] = weight

@@ -2,106 +2,99 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import fields
 
-from sensemill.adagram.model import Model
+from sensemill.calls import Words, as_words
 from sensemill.discovery.headwords import HeadwordFinder
+from sensemill.discovery.job import DiscoverOptions, Finding, Rejection
 from sensemill.discovery.senses import SAMPLED, Case, SenseFinder
 from sensemill.discovery.signs import SignReader
 from sensemill.discovery.vicinity import Vicinity
-from sensemill.lexicons import Lexicon
-from sensemill.linking.corrections import slots_of
-from sensemill.linking.inventory import as_words
-from sensemill.linking.options import DiscoverOptions, Finding, LinkOptions, Rejection, ScoreOptions
-from sensemill.linking.scorer import Scorer
-from sensemill.linking.space import Space
-from sensemill.resources.store import Store
-from sensemill.tables.records import Word
-from sensemill.text import Corpus
-from sensemill.vectors import Vectors
+from sensemill.evidence.candidates import lemmas_in
+from sensemill.evidence.corrections import slots_of
+from sensemill.evidence.prototypes import Prototypes, why_unjudged
+from sensemill.evidence.targets import FEWEST_USES, targets_of
+from sensemill.records import Word
+from sensemill.scoring.scorer import Scorer
 
-_WORDS_AT_ONCE = 500
+_WORDS_AT_ONCE = 500  # bounds the memory of one call
 _FURTHER = 0.6  # a word's further findings often repeat its first
 
 
 class Discoverer:
-    """Without `corpora`, findings rest on the model alone: they lack examples, and their kinds are guesses."""
+    """Gives the rows of `discover`. Without corpora, findings lack examples and their kinds are guesses."""
 
-    def __init__(
-        self,
-        lexicon: Lexicon,
-        model: Model,
-        options: DiscoverOptions | None = None,
-        *,
-        vectors: Vectors | None = None,
-        corpora: Sequence[Corpus] = (),
-        store: Store | None = None,
-    ):
-        self.options, store = options or DiscoverOptions(), store or Store()
-        linking = ScoreOptions(
-            **{field.name: getattr(self.options, field.name) for field in fields(LinkOptions)}
-        )
-        self._scorer = Scorer(lexicon, model, linking, vectors=vectors, corpora=corpora, store=store)
-        self._lexicon, self._model, self._linker = lexicon, model, self._scorer.linker
-        space = self._linker.best.space if self._linker.best else Space(model, None, store)
-        tools = (self._linker, Vicinity(lexicon, model, space), SignReader(lexicon), self.options)
-        self._senses, self._headwords = SenseFinder(*tools), HeadwordFinder(*tools)
+    def __init__(self, prototypes: Prototypes, options: DiscoverOptions | None = None):
+        self.options = options or DiscoverOptions()
+        self._prototypes = prototypes
+        self._model = prototypes.model
+        self._scorer = Scorer.with_model(prototypes)
+        at_hand = prototypes.lexicon.at_hand
+        tools = (prototypes, Vicinity(prototypes), SignReader(at_hand), self.options)
+        self._senses = SenseFinder(*tools)
+        self._headwords = HeadwordFinder(*tools)
         self._rejected: dict[str, list[Rejection]] = defaultdict(list)
-        lemmas = self._linker.inventory.lemmas([rejection["word"] for rejection in self.options.rejected])
+        lemmas = lemmas_in(at_hand, [Word(rejection["word"]) for rejection in self.options.rejected])
         for lemma, rejection in zip(lemmas, self.options.rejected, strict=True):
             self._rejected[lemma.lower()].append(rejection)
 
     def words(self) -> list[str]:
         """The listed words that can be judged, and the frequent words that the lexicon lacks."""
-        shared = self._linker.words()
-        targets = self._linker.inventory.targets(as_words(shared))
-        listed = [word for word, target in zip(shared, targets, strict=True) if target.status == "ok"]
-        return sorted([*listed, *self._headwords.words()])
+        shared = self._prototypes.words()
+        uses = self._model.frequencies[self._model.find(shared)].tolist()
+        listed = [word for word, count in zip(shared, uses, strict=True) if count >= FEWEST_USES]
+        return sorted({*listed, *self._headwords.words()})
 
-    def discover(self, words: Sequence[str | Word]) -> list[list[Finding]]:
+    def discover(self, words: Words) -> list[list[Finding]]:
         """Each word's findings, best first: often none, or one row with the reason why it cannot be judged.
 
         A corpus has no parts of speech, so a word is judged by all of its senses whichever class is given.
         """
-        spellings = [word.word for word in as_words(words)]
-        batches = (spellings[start : start + _WORDS_AT_ONCE] for start in range(0, len(words), _WORDS_AT_ONCE))
+        plain = [Word(word.word) for word in as_words(words)]
+        batches = (plain[start : start + _WORDS_AT_ONCE] for start in range(0, len(plain), _WORDS_AT_ONCE))
         wanted = {"", *self.options.kinds}  # a row with a status has no kind
         return [
             [row for row in rows if row.kind in wanted] for batch in batches for rows in self._discover(batch)
         ]
 
-    def _discover(self, words: list[str]) -> list[list[Finding]]:
-        targets = self._linker.inventory.targets(as_words(words))
-        rejected = [self._rejected.get(lemma.lower(), []) for lemma in self._linker.inventory.lemmas(words)]
+    def _discover(self, words: list[Word]) -> list[list[Finding]]:
+        prototypes = self._prototypes
+        candidates = prototypes.inventory.candidates(words)
+        targets = targets_of(self._model, candidates)
+        rejected = [self._rejected.get(own.lemma.lower(), []) for own in candidates]
         found: list[list[Finding]] = [[] for _ in words]
         cases = {}
-        for place, (target, links) in enumerate(zip(targets, self._linker.links(targets), strict=True)):
-            if links and (case := self._senses.case(words[place], target, links)):
+        for place, (target, links) in enumerate(zip(targets, prototypes.links(targets), strict=True)):
+            if links and (case := self._senses.case(words[place].word, target, links)):
                 cases[place] = case
             elif not links and target.status != "unknown":
-                status = "no_vector" if target.status == "ok" else target.status
-                found[place] = [Finding(self._lexicon.language, words[place], status)]
+                found[place] = [Finding(prototypes.lexicon.language, words[place].word, why_unjudged(target))]
 
-        if self._linker.concordance.corpora:
-            weighed = self._scorer.weigh_corpus([case.word for case in cases.values()], SAMPLED)
-            pairs = zip(cases.items(), weighed, strict=True)
-            cases = {place: case._replace(uses=uses) for (place, case), uses in pairs if uses.status == "ok"}
+        if prototypes.concordance.corpora:
+            samples = self._scorer.weigh_corpus([words[place] for place in cases], SAMPLED)
+            pairs = zip(cases.items(), samples, strict=True)
+            cases = {
+                place: case._replace(uses=uses) for (place, case), uses in pairs if uses.weighed.status == "ok"
+            }
         for place, case in cases.items():
             found[place] = self._about_senses(case, rejected[place])
 
         unknown = [place for place, target in enumerate(targets) if target.status == "unknown"]
-        for place, finding in zip(unknown, self._headwords.findings([words[p] for p in unknown]), strict=True):
+        findings = self._headwords.findings([words[place].word for place in unknown])
+        for place, finding in zip(unknown, findings, strict=True):
             found[place] = [] if rejected[place] else [finding]
         return found
 
     def _about_senses(self, case: Case, rejected: Sequence[Rejection]) -> list[Finding]:
         """A rejected meaning stays away under any kind, since a retrained model may class it otherwise."""
         senses = {verdict.get("sense") for verdict in rejected if verdict["kind"] == "unattested sense"}
-        slots, kinds = [], set()
+        slots = []
+        kinds = set()
         for verdict in rejected:
             if verdict["kind"] != "unattested sense":
-                slots += (named := slots_of(verdict, self._model, case.target.id))
-                kinds |= set() if named or verdict.get("examples") else {verdict["kind"]}
+                named = slots_of(verdict, self._model, case.target.id)
+                slots += named
+                if not (named or verdict.get("examples")):
+                    kinds.add(verdict["kind"])
         findings = [finding for finding in self._senses.missing(case, slots) if finding.kind not in kinds]
         findings.sort(key=_rank)
         findings[1:] = [row._replace(score=_FURTHER * (row.score or 0)) for row in findings[1:]]

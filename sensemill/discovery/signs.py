@@ -7,9 +7,9 @@ from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple, Self
 
+from sensemill.language.spelling import stop_words
 from sensemill.lexicons import Lexicon
-from sensemill.lexicons.words import stop_words
-from sensemill.tables.records import Use, Word
+from sensemill.records import Use, Word
 
 _FOREIGN_LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt", "da", "fi")
 _CAPITALISED_NOUNS = ("de", "lb")
@@ -53,8 +53,11 @@ class _Place(NamedTuple):
 
     @classmethod
     def of(cls, use: Use) -> Self:
-        left, form, right = use.text[: use.start][-60:], use.text[use.start : use.end], use.text[use.end :][:60]
-        before, after = _WORD.findall(left.lower())[-_NEAR:], _WORD.findall(right.lower())[:_NEAR]
+        left = use.text[: use.start][-60:]
+        form = use.text[use.start : use.end]
+        right = use.text[use.end :][:60]
+        before = _WORD.findall(left.lower())[-_NEAR:]
+        after = _WORD.findall(right.lower())[:_NEAR]
         in_table = 2 * sum(near.isalpha() and len(near) > 1 for near in before + after) < len(before + after)
         glued = _GLUED_BEFORE.search(left[-2:]) or _GLUED_AFTER.match(right) or any(map(str.isdigit, form))
         return cls(form, before, after, bool(_SENTENCE_START.search(left)), in_table or bool(glued))
@@ -74,6 +77,8 @@ class _Place(NamedTuple):
 
 
 class SignReader:
+    """Reads the signs in a word's uses, or in its nearest words."""
+
     def __init__(self, lexicon: Lexicon):
         self._lexicon = lexicon
         self._capitals_tell = lexicon.language not in _CAPITALISED_NOUNS
@@ -95,7 +100,7 @@ class SignReader:
         debris = [place.glued or place.form.lower() in listed - {word} for place in places]
         foreign = [not self._foreign_words.isdisjoint([word, *place.before, *place.after]) for place in places]
         return Signs(
-            name=fmean(capitals) * self._capitals_tell,
+            name=fmean(capitals) if self._capitals_tell else 0,
             foreign=fmean(foreign),
             debris=1 if len(word) < 3 else fmean(debris),
             listed=fmean(not listed.isdisjoint(own) for own in phrases),
@@ -105,7 +110,8 @@ class SignReader:
 
     def of_neighbours(self, word: str, neighbours: Sequence[str]) -> Signs:
         """What can be told without a corpus: a word is like its nearest words."""
-        lexicon, count = self._lexicon, max(1, len(neighbours))
+        lexicon = self._lexicon
+        count = max(1, len(neighbours))
         entries = lexicon.find([Word(near) for near in neighbours]).entries
         spellings = lexicon.terms.take(lexicon.sense_terms[lexicon.senses.starts[entries.values]])
         common = {
@@ -113,7 +119,9 @@ class SignReader:
         }
         foreign = sum(near in self._foreign_words for near in neighbours)
         odd = sum(len(near) < 3 or not near[0].isalpha() for near in neighbours)
-        names = max(0, len(neighbours) - len(common) - odd) * self._capitals_tell
+        # An empty lexicon lacks every word, which makes none of them a name.
+        can_tell = self._capitals_tell and len(lexicon.entry_terms) > 0
+        names = max(0, len(neighbours) - len(common) - odd) if can_tell else 0
         return Signs(names / count, min(1, 2 * foreign / count), 1 if len(word) < 3 else odd / count)
 
     def _listed(self, lemmas: set[str]) -> set[str]:

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from sensemill.arrays import Array
 from sensemill.lexicons import Lexicon
-from sensemill.resources.arrays import Array
-from sensemill.tables.records import Word
+from sensemill.records import Word
 
 _VOTES = (1.0, 1.0, 0.5)  # for a neighbour's sense, its hypernym, and that one's
 
@@ -17,7 +17,8 @@ def common_hypernym(lexicon: Lexicon, neighbours: Sequence[str], own: Array) -> 
     """The synset that most of the nearest words have or lie under. A word of many senses says less."""
     votes = Counter[int]()
     for place, (senses, *above) in enumerate(_ladders(lexicon, neighbours)):
-        weight, given = 1 / (max(1, len(senses)) * np.sqrt(place + 3)), dict[int, float]()
+        weight = 1 / (max(1, len(senses)) * np.sqrt(place + 3))
+        given = dict[int, float]()
         for vote, synsets in zip(_VOTES, (senses, *above), strict=True):
             given = dict.fromkeys(synsets.tolist(), vote * weight) | given
         votes.update(given)

@@ -6,25 +6,41 @@ from itertools import compress
 
 import numpy as np
 
-from sensemill.adagram.model import Model
-from sensemill.lexicons import Lexicon
-from sensemill.lexicons.words import stop_words
-from sensemill.linking.space import Space
-from sensemill.resources.arrays import Array
-from sensemill.tables.records import Word
-from sensemill.text.lemmas import frequencies
+from sensemill.arrays import Array
+from sensemill.evidence.candidates import Inventory
+from sensemill.evidence.prototypes import Prototypes
+from sensemill.evidence.space import Space
+from sensemill.evidence.targets import Target, targets_of
+from sensemill.language.lemmas import frequencies
+from sensemill.language.spelling import stop_words
+from sensemill.records import Word
 from sensemill.vectors.vectors import unit
 
-_GENRE_COSINES, _GENRE_WEIGHTS = (0.45, 0.9), (1, 0.1)
+# These were set by reading ranked lists; docs/linking-methods.md says which.
+_GENRE_COSINES = (0.45, 0.9)  # to a function word's prototype
+_GENRE_WEIGHTS = (1, 0.1)  # that those cosines give
 _AGREEING = 0.4  # the squared length of the mean of words that clearly belong together
 _SAME_WORD = 0.2  # the cosine from which a similar spelling is no coincidence
-_LONG, _FAR_COMMONER, _RAREST = 5, 100, 1e-8  # a near miss of a far commoner word needs no cosine
-_LETTERS = 32
+# A near miss of a far commoner word needs no cosine, unless it is so short that any word is near.
+_LONG = 5
+_FAR_COMMONER = 100
+_RAREST = 1e-8  # the least share that wordfreq lists
+_LETTERS = 32  # an alphabet, without the strays of other scripts
 
 
 class Vicinity:
-    def __init__(self, lexicon: Lexicon, model: Model, space: Space):
-        self._lexicon, self._model, self.space = lexicon, model, space
+    """Looks at the words near a finding, in the lexicon at hand."""
+
+    def __init__(self, prototypes: Prototypes):
+        self._lexicon = prototypes.lexicon.at_hand
+        self._model = prototypes.model
+        self._inventory = Inventory(self._lexicon, any_case=prototypes.inventory.any_case)
+        likeness = prototypes.likeness
+        self.space = likeness.space if likeness else Space(self._model, None, prototypes.store)
+
+    def known(self, word: str) -> Target:
+        """The word as the lexicon at hand has it."""
+        return targets_of(self._model, self._inventory.candidates([Word(word)]))[0]
 
     def specificity(self, prototype: Array) -> float:
         """From 0 to 1. Function words split by genre, so a prototype near one of theirs marks no meaning."""

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from sensemill.arrays import Array
 from sensemill.errors import InputError
-from sensemill.resources.arrays import Array
 
 _RESAMPLES = 1000
 _MOST_POINTS = 200
@@ -126,9 +126,11 @@ def auc_report(records: Iterable[Judged | tuple[str, str, bool, float | None]]) 
         groups[use.group][use.word, use.hidden].append(use)
     random = np.random.default_rng(0)
     lines: list[tuple[AucRow, Curve]] = []
-    means, counted = [], []
+    means = []
+    counted = []
     for group, cases in sorted(groups.items()):
-        by_word, rows = defaultdict(list), []
+        by_word = defaultdict(list)
+        rows = []
         for (word, hidden), own in sorted(cases.items()):
             ranking = _Ranking(own)
             estimates = ranking.estimates(random)
@@ -155,14 +157,16 @@ def _mean_over_words(words: list[list[Array]], random: np.random.Generator) -> A
     """The mean over cases. Words are resampled as well as uses: a word's cases stand or fall together."""
     if not words:
         return np.empty(0)
-    sums, sizes = np.array([np.sum(cases, axis=0) for cases in words]), np.array(list(map(len, words)))
+    sums = np.array([np.sum(cases, axis=0) for cases in words])
+    sizes = np.array(list(map(len, words)))
     draws = random.multinomial(len(words), np.full(len(words), 1 / len(words)), _RESAMPLES)
     weights = np.vstack([np.ones(len(words)), draws])
     return (weights * sums.T).sum(axis=1) / (weights @ sizes)
 
 
 def _pooled(uses: Sequence[Judged], random: np.random.Generator) -> tuple[AucRow, Curve]:
-    ranking, estimates = _Ranking(uses), []
+    ranking = _Ranking(uses)
+    estimates = []
     if ranking.two_classes:
         names, owners = np.unique([use.word for use in uses], return_inverse=True)
         estimates.append(_area(ranking.unlisted, ranking.listed))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sensemill.resources.arrays import Array
+from sensemill.arrays import Array
 
 _RESAMPLES = 1000
 

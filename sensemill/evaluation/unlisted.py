@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import compress
 
 from sensemill.evaluation.auc import Judged
-from sensemill.linking.scorer import Scorer
-from sensemill.tables.records import Label
+from sensemill.records import Label
+from sensemill.scoring.scorer import Scorer
 
 
 def against_labels(labels: Sequence[Label], scorer: Scorer) -> list[Judged]:
@@ -24,7 +24,7 @@ def hidden_senses(labels: Sequence[Label], scorer: Scorer) -> list[Judged]:
     """
     by_word = defaultdict(list)
     for use, given in labels:
-        if known := tuple(compress(given, scorer.lexicon.id_index.find(given) >= 0)):
+        if known := tuple(compress(given, scorer.lexicon.has_senses(given))):
             by_word[use.word].append(Label(use, known))
     senses = {word: sorted({sense for label in own for sense in label.senses}) for word, own in by_word.items()}
     records = []

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sensemill.arrays import Array
 from sensemill.evaluation.bootstrap import over_words, ratio
-from sensemill.mfs.options import Answer
-from sensemill.resources.arrays import Array
-from sensemill.tables.records import Label, Word
+from sensemill.mfs.job import Answer
+from sensemill.records import Label, Word
 
 Answers = Mapping[Word, Sequence[Answer]]
 _BINS = 10
@@ -27,7 +27,7 @@ class Figure(NamedTuple):
     uses: int
 
 
-class _Case(NamedTuple):
+class _LabelledWord(NamedTuple):
     """A word's senses in order of rank, and its uses' labels in the same ids."""
 
     senses: list[Answer]
@@ -52,7 +52,8 @@ def report(
     The baselines take each word's senses from `listed`, for a method that leaves listed words unanswered.
     `coverage` is the share of uses whose word got an answer, and `ceiling` the share whose label is listed.
     """
-    cases, known = _cases(labels, answers), _cases(labels, listed or answers)
+    cases = _cases(labels, answers)
+    known = _cases(labels, listed or answers)
     shares = [np.array([answer.probability for answer in case.senses], float) for case in cases]
     tops = [np.arange(len(row)) == 0 for row in shares]
     firsts = [np.array([answer.listed == 1 for answer in case.senses], float) for case in known]
@@ -90,7 +91,7 @@ def _word(label: Label) -> Word:
     return Word(label.use.word, label.use.pos, label.use.language)
 
 
-def _cases(labels: Sequence[Label], answers: Answers) -> list[_Case]:
+def _cases(labels: Sequence[Label], answers: Answers) -> list[_LabelledWord]:
     by_word: dict[Word, list[tuple[str, ...]]] = {}
     for label in labels:
         by_word.setdefault(_word(label), []).append(label.senses)
@@ -103,11 +104,11 @@ def _cases(labels: Sequence[Label], answers: Answers) -> list[_Case]:
         # Labels may name a WordNet 3.0 synset that the lexicon knows under an id of its own.
         own = {row.wordnet: row.sense for row in reversed(rows) if row.wordnet}
         own |= {row.sense: row.sense for row in rows}
-        cases.append(_Case(rows, [tuple(own.get(id, id) for id in label) for label in senses]))
+        cases.append(_LabelledWord(rows, [tuple(own.get(id, id) for id in label) for label in senses]))
     return cases
 
 
-def _divergence(case: _Case, predicted: Array) -> float:
+def _divergence(case: _LabelledWord, predicted: Array) -> float:
     """Jensen-Shannon divergence in bits. A use with several labels is shared among them."""
     if not case.senses or not any(case.labels):
         return 1.0

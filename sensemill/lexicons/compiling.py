@@ -5,13 +5,14 @@ from itertools import chain
 
 import numpy as np
 
+from sensemill.arrays import Array, Index, Ragged, Strings
+from sensemill.language.lemmas import inflections
+from sensemill.language.spelling import stop_words, words_in
 from sensemill.lexicons import lookup
 from sensemill.lexicons.draft import Draft, Synset, uncollected
 from sensemill.lexicons.inflection import inflected_forms
 from sensemill.lexicons.lexicon import Lexicon, Part
 from sensemill.lexicons.relations import Relation
-from sensemill.lexicons.words import stop_words, words_in
-from sensemill.resources.arrays import Array, Index, Ragged, Strings
 from sensemill.resources.resource import Builder
 
 _MAIN_TAGS = ("n", "v", "a", "r")
@@ -19,8 +20,6 @@ _MAIN_TAGS = ("n", "v", "a", "r")
 
 @uncollected()
 def write(draft: Draft, builder: Builder) -> None:
-    from sensemill.text.lemmas import inflections
-
     parts, meta = compiled(draft, inflections(draft.language))
     for name, part in parts.items():
         builder.put(name, part)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from sensemill.lexicons.words import folded, plain
+from sensemill.language.spelling import folded, plain
 
 # The classes that each regular English ending can belong to.
 _ENGLISH_ENDINGS = {"ing": "v", "ed": "v", "est": "ar", "er": "ar", "s": "nv"}
@@ -20,7 +20,8 @@ def inflected_forms(
     tagged: dict[tuple[str, str], list[str]] = {}
     classes: dict[tuple[str, str], set[str]] = {}
     for form, lemma, pos in own:
-        form, lemma = folded(plain(form)), folded(plain(lemma))
+        form = folded(plain(form))
+        lemma = folded(plain(lemma))
         tagged.setdefault((lemma, pos), []).append(form)
         classes.setdefault((form, lemma), set()).add(pos)
     untagged: dict[str, list[str]] = {}

@@ -1,21 +1,24 @@
 """A compiled lexicon: flat arrays over numbered entries, senses, synsets and terms."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
 from functools import cached_property
 from typing import Any, Generic, Protocol, TypeVar, overload
 
 import numpy as np
 
+from sensemill.arrays import Array, Index, Ragged, Strings
 from sensemill.lexicons import lookup
 from sensemill.lexicons.relations import Relation
-from sensemill.resources.arrays import Array, Index, Ragged, Strings
-from sensemill.resources.resource import Kind, Resource
-from sensemill.tables.records import Word
+from sensemill.records import Word
+from sensemill.resources.resource import Resource, ResourceKind
 
-LEXICON = Kind("lexicon", 1)
+LEXICON = ResourceKind("lexicon", 1)
 Part = Array | Ragged | Strings | Index
 T = TypeVar("T")
+
+_NAMINGS = {"wordnet": r"\d{8}-[nvar]", "babelnet": r"bn:\w+", "saldo": r".+\.\.\d+"}
 
 
 class Feature(IntEnum):
@@ -28,15 +31,30 @@ class Feature(IntEnum):
 
 
 class LexiconSource(Protocol):
-    """A lexicon that may have to fetch what it knows about a batch of words."""
+    """Gives a lexicon that covers a batch of words. A stored lexicon and BabelNet are the two kinds."""
 
     language: str
+
+    @property
+    def naming(self) -> str:
+        """The family of its sense ids, as `naming_of` gives it."""
+
+    @property
+    def at_hand(self) -> "Lexicon":
+        """What can be looked up at no cost, for words that nobody asked about. It may be empty."""
 
     def covering(self, words: Sequence[Word], feature: Feature | None = None) -> "Lexicon":
         """A lexicon with these words' senses and `feature`, or else with whatever is worth its cost.
 
-        A word's entries and senses must be the same, in the same order, whichever feature is asked for.
+        A word's entries and senses are the same, in the same order, whichever feature is asked for. Raises
+        `Postponed` if the batch must wait.
         """
+
+    def headwords(self, vocabulary: Iterable[str]) -> list[str]:
+        """Its lemmas in alphabetical order. A source that cannot list them gives a corpus's `vocabulary`."""
+
+    def has_senses(self, ids: Sequence[str]) -> list[bool]:
+        """Whether each id can be one of its senses."""
 
 
 class _Stored(Generic[T]):
@@ -62,6 +80,8 @@ class Lexicon:
 
     Nothing but the order of an entry's senses depends on the order of the source file.
     """
+
+    whole = True  # False for one that holds only the senses of a batch of words
 
     # By term, in alphabetical order.
     terms = _Stored(Strings)
@@ -96,7 +116,8 @@ class Lexicon:
     relation_terms = _Stored[Array](np.ndarray)
 
     def __init__(self, source: Resource | Mapping[str, Part], meta: Mapping[str, Any], prefix: str = ""):
-        self._source, self._prefix = source, prefix
+        self._source = source
+        self._prefix = prefix
         self._parts: dict[str, Any] = {}
         self.meta = meta
         self.language: str = meta["language"]
@@ -121,7 +142,8 @@ class Lexicon:
 
     def part(self, name: str, kind: type[T]) -> T:
         if name not in self._parts:
-            source, full = self._source, self._prefix + name
+            source = self._source
+            full = self._prefix + name
             if not isinstance(source, Resource):
                 self._parts[name] = source[full]
             elif kind is np.ndarray:
@@ -137,8 +159,39 @@ class Lexicon:
             kinds |= {f"{match}.keys": Index, f"{match}.entries": Ragged}
         return {name: self.part(name, kind) for name, kind in kinds.items()}
 
+    @property
+    def naming(self) -> str:
+        return naming_of(self.ids[self.senses.values[0]])
+
+    @property
+    def at_hand(self) -> "Lexicon":
+        return self
+
     def covering(self, words: Sequence[Word], feature: Feature | None = None) -> "Lexicon":
         return self
+
+    def headwords(self, vocabulary: Iterable[str]) -> list[str]:
+        return self.lemmas()
+
+    def has_senses(self, ids: Sequence[str]) -> list[bool]:
+        return (self.id_index.find(ids) >= 0).tolist()
+
+    def synsets_named(self, ids: Sequence[str], lemma: str) -> Array:
+        """The synset behind each id that a user gave for a lemma, or -1."""
+        return self.id_index.find(ids)
+
+    def synsets_of(self, words: Sequence[Word], *, any_case: bool) -> Ragged:
+        """Each word's synsets in rising order. With `any_case`, sten has those of Sten too."""
+        respellings = (str, str.lower, str.title, str.upper) if any_case else (str,)
+        pairs = []
+        for respell in respellings:
+            found = self.find([word._replace(word=respell(word.word)) for word in words])
+            wanted = np.array([match == "exact" or respell is str for match in found.matches], bool)
+            kept = wanted[found.entries.owners]
+            synsets = self.senses.take(found.entries.values[kept])
+            pairs.append(found.entries.owners[kept][synsets.owners] << 32 | synsets.values)
+        distinct = np.unique(np.concatenate(pairs))
+        return Ragged.grouped(distinct >> 32, distinct & 0xFFFFFFFF, len(words))
 
     def find(self, words: Sequence[Word]) -> lookup.Found:
         """Each word's entries: one for each part of speech where none is given."""
@@ -162,7 +215,8 @@ class Lexicon:
                 shown[place] = self.english.glosses[synset]
             else:
                 relations = slice(*self.relations.starts[synset : synset + 2])
-                kinds, targets = self.relation_kinds[relations], self.relations.values[relations]
+                kinds = self.relation_kinds[relations]
+                targets = self.relations.values[relations]
                 above = targets[(kinds == Relation.HYPERNYM) | (kinds == Relation.SECONDARY)]
                 shown[place] = " + ".join("/".join(self.terms.take(self.members[s][:3])) for s in above)
         return shown
@@ -172,9 +226,19 @@ class Lexicon:
         owners = np.arange(len(synsets))
         if feature >= Feature.HYPERNYM_MEMBERS:
             above = self.hypernyms.take(synsets)
-            owners, synsets = above.owners, above.values
+            owners = above.owners
+            synsets = above.values
         glossed = feature in (Feature.GLOSS, Feature.HYPERNYM_GLOSS)
         rows = (self.gloss_words if glossed else self.members).take(synsets)
         kept = ~self.stop[rows.values] if glossed else slice(None)
         count = len(above) if feature >= Feature.HYPERNYM_MEMBERS else len(synsets)
         return Ragged.grouped(owners[rows.owners][kept], rows.values[kept], count)
+
+
+def naming_of(sense: str) -> str:
+    """The family of lexicons that share ids like this one, so that a verdict outlives a lexicon's update."""
+    for naming, pattern in _NAMINGS.items():
+        if re.fullmatch(pattern, sense):
+            return naming
+    prefixed = re.fullmatch(r"([a-z][\w-]*)-\d{3,}-[a-z]", sense)
+    return prefixed[1] if prefixed else "own"

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from sensemill.lexicons.words import all_plain, folded, plain
-from sensemill.resources.arrays import Array, Index, Ragged
-from sensemill.tables.records import Word
-from sensemill.tags import read_pos
+from sensemill.arrays import Array, Index, Ragged
+from sensemill.language.spelling import all_plain, folded, plain
+from sensemill.language.tags import read_pos
+from sensemill.records import Word
 
 if TYPE_CHECKING:
     from sensemill.lexicons.lexicon import Lexicon
@@ -32,13 +32,15 @@ def find(lexicon: "Lexicon", words: Sequence[Word]) -> Found:
     untagged = lexicon.tags.index("") if "" in lexicon.tags else -3
     spellings = all_plain([word.word for word in words])
     matched = np.full(len(words), -1)
-    owners, entries = [], []
+    owners = []
+    entries = []
     for number, match in enumerate(MATCHES):
         waiting = np.flatnonzero(matched < 0)
         keys = [spellings[word] for word in waiting.tolist()] if number else spellings
         rows = lexicon.part(f"{match}.keys", Index).find(map(folded, keys) if number else keys)
         hits = lexicon.part(f"{match}.entries", Ragged).take(rows[rows >= 0])
-        owner, tags = waiting[rows >= 0][hits.owners], lexicon.entry_tags[hits.values]
+        owner = waiting[rows >= 0][hits.owners]
+        tags = lexicon.entry_tags[hits.values]
         fits = (wanted[owner] == -1) | (wanted[owner] == tags) | (tags == untagged)
         matched[owner[fits]] = number
         owners.append(owner[fits])

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from sensemill.arrays import Array, Ragged
 from sensemill.errors import ResourceError
+from sensemill.language.spelling import words_in
 from sensemill.lexicons.draft import Draft, uncollected
 from sensemill.lexicons.lexicon import Lexicon
 from sensemill.lexicons.relations import Relation
-from sensemill.lexicons.words import words_in
-from sensemill.resources.arrays import Array, Ragged
 
 
 @uncollected()
@@ -24,7 +24,8 @@ def merged(lexicons: Sequence[Lexicon]) -> Draft:
         id: offset for part in lexicons for id, offset in zip(part.ids, part.wordnet_ids, strict=True) if offset
     }
     for lexicon in lexicons:
-        ids, terms = [offsets.get(id, id) for id in lexicon.ids], [*lexicon.terms, ""]
+        ids = [offsets.get(id, id) for id in lexicon.ids]
+        terms = [*lexicon.terms, ""]
         _add_synsets(draft, lexicon, ids, terms, named=len(borrowers) < 2)
         _add_relations(draft, lexicon, ids, terms)
         _add_senses(draft, lexicon, ids, terms)
@@ -61,7 +62,9 @@ def _add_synsets(draft: Draft, lexicon: Lexicon, ids: list[str], terms: list[str
 
 
 def _add_relations(draft: Draft, lexicon: Lexicon, ids: list[str], terms: list[str]) -> None:
-    relations, kinds, words = lexicon.relations, lexicon.relation_kinds, lexicon.relation_terms
+    relations = lexicon.relations
+    kinds = lexicon.relation_kinds
+    words = lexicon.relation_terms
     own = np.ones(len(kinds), bool)
     if english := lexicon.english:
         borrowed = _codes(english.relations, english.relation_kinds)
@@ -76,7 +79,8 @@ def _codes(relations: Ragged, kinds: Array) -> Array:
 
 
 def _add_senses(draft: Draft, lexicon: Lexicon, ids: list[str], terms: list[str]) -> None:
-    words, senses = lexicon.words(), lexicon.senses
+    words = lexicon.words()
+    senses = lexicon.senses
     numbers = senses.owners, senses.values, lexicon.sense_terms, lexicon.counts, lexicon.sources, lexicon.places
     rows = zip(*(column.tolist() for column in numbers), lexicon.keys, lexicon.lemgrams, strict=True)
     for entry, synset, term, count, sources, place, key, lemgram in rows:

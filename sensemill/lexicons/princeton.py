@@ -87,4 +87,5 @@ def borrow(draft: Draft, wordnet: Lexicon) -> None:
     for id in offsets:
         draft.synsets[id].name = id
     draft.rename(offsets)
-    draft.english, draft.ordered = wordnet, False
+    draft.english = wordnet
+    draft.ordered = False

@@ -1,1 +1,1 @@
-"""Links a model's prototypes to a lexicon's senses, and scores uses for being unlisted."""
+"""Links a model's prototypes to a lexicon's senses."""

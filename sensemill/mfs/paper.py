@@ -1,14 +1,15 @@
 """The cascade of Arora, Bhingardive and Bhattacharyya: add bags of words until one sense stands out."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from sensemill.arrays import Array, Ragged, spans, starts_of
+from sensemill.evidence.prior.senses import Senses, Shares, WordSenses
 from sensemill.lexicons import Feature, Lexicon, LexiconSource
-from sensemill.mfs.batch import Batch, Senses, Shares
-from sensemill.mfs.options import MfsOptions
-from sensemill.mfs.tables import Derived
-from sensemill.resources.arrays import Array, Ragged, spans, starts_of
+from sensemill.lexicons.derived import lexicon_tables
+from sensemill.mfs.job import MfsOptions
 from sensemill.resources.store import Store
 from sensemill.vectors import Vectors, unit
 from sensemill.vectors.vectors import row_sums
@@ -26,7 +27,7 @@ class _Bags(NamedTuple):
     kept: Array
 
 
-def _term_tables(lexicon: Lexicon, vectors: Vectors) -> dict[str, Array]:
+def _term_tables(vectors: Vectors, lexicon: Lexicon) -> dict[str, Array]:
     terms = list(lexicon.terms)
     rows = vectors.embed(terms)
     lengths = np.linalg.norm(rows, axis=1)
@@ -37,15 +38,22 @@ def _term_tables(lexicon: Lexicon, vectors: Vectors) -> dict[str, Array]:
 
 
 class Cascade:
-    def __init__(self, source: LexiconSource, vectors: Vectors, options: MfsOptions, store: Store):
-        self._source, self._options = source, options
-        self._tables = Derived("word vectors", _term_tables, source, vectors, store)
+    """Ranks senses by the cosine between the word and their bags, and fetches no more bags than it needs."""
 
-    def shares(self, batch: Batch) -> Shares:
-        tables, terms = self._tables.of(batch.lexicon), batch.lexicon.entry_terms[batch.entries]
+    def __init__(self, source: LexiconSource, vectors: Vectors, options: MfsOptions, store: Store):
+        self._source = source
+        self._options = options
+        self._tables = lexicon_tables(
+            source, "word vectors", partial(_term_tables, vectors), store, [vectors.resource]
+        )
+
+    def shares(self, batch: WordSenses) -> Shares:
+        tables = self._tables(batch.lexicon)
+        terms = batch.lexicon.entry_terms[batch.entries]
         waiting = np.flatnonzero((batch.sizes > 1) & (tables["lengths"][terms] > 0))
         scores = np.full(len(batch), -np.inf)
-        stages, margins = np.zeros(len(terms), int), np.zeros(len(terms))
+        stages = np.zeros(len(terms), int)
+        margins = np.zeros(len(terms))
         history = []
         places = spans(batch.starts[waiting], batch.sizes[waiting])
         targets = tables["directions"][batch.terms[places]]
@@ -58,15 +66,14 @@ class Cascade:
             history.append(_Bags(senses.lexicon, places, words, kept))
             sums += added
             scores[places] = np.where(sums.any(axis=1), np.einsum("ij,ij->i", unit(sums), targets), -np.inf)
-            stages[waiting], margins[waiting] = feature, _margins(senses, scores[places])
+            stages[waiting] = feature
+            margins[waiting] = _margins(senses, scores[places])
             undecided = margins[waiting] <= self._options.margin
             going_on = undecided[senses.owners]
-            waiting, places, targets, sums = (
-                waiting[undecided],
-                places[going_on],
-                targets[going_on],
-                sums[going_on],
-            )
+            waiting = waiting[undecided]
+            places = places[going_on]
+            targets = targets[going_on]
+            sums = sums[going_on]
 
         def explain(sense: int) -> str:
             entry = batch.owners[sense]
@@ -89,7 +96,7 @@ class Cascade:
             dict.fromkeys(np.flatnonzero(~answered).tolist(), "no_vector"),
         )
 
-    def _fetch(self, batch: Batch, waiting: Array, feature: Feature) -> Senses:
+    def _fetch(self, batch: WordSenses, waiting: Array, feature: Feature) -> Senses:
         """The waiting entries' senses, in a lexicon that has this feature for them."""
         if feature == Feature.MEMBERS or batch.lexicon is self._source:
             return Senses(batch.lexicon, batch.entries[waiting])
@@ -104,8 +111,11 @@ class Cascade:
 
     def _filtered(self, senses: Senses, feature: Feature) -> tuple[Ragged, Array, Array]:
         """Each sense's bag, which of its words pass the filter, and the sum of their vectors."""
-        tables, options = self._tables.of(senses.lexicon), self._options
-        directions, lengths, caseless = tables["directions"], tables["lengths"], tables["caseless"]
+        tables = self._tables(senses.lexicon)
+        options = self._options
+        directions = tables["directions"]
+        lengths = tables["lengths"]
+        caseless = tables["caseless"]
         bags = senses.lexicon.bags(senses.synsets, feature)
         usable = lengths[bags.values] > 0
         if not options.keep_target:
@@ -128,12 +138,14 @@ class Cascade:
 def _margins(senses: Senses, scores: Array) -> Array:
     """How far each entry's best score is above its second best; 0 without two scores."""
     ranked = scores[np.lexsort((-scores, senses.owners))]
-    best, second = ranked[senses.starts[:-1]], ranked[senses.starts[:-1] + 1]
+    best = ranked[senses.starts[:-1]]
+    second = ranked[senses.starts[:-1] + 1]
     return np.subtract(best, second, out=np.zeros(len(best)), where=np.isfinite(second))
 
 
 def _bag_text(bags: _Bags, sense: int, stage: int) -> str:
     row = int(np.searchsorted(bags.senses, sense))
-    words, kept = bags.words[row], bags.kept[bags.words.starts[row] : bags.words.starts[row + 1]]
+    words = bags.words[row]
+    kept = bags.kept[bags.words.starts[row] : bags.words.starts[row + 1]]
     listing = [", ".join(bags.lexicon.terms.take(words[mask])) or "none" for mask in (kept, ~kept)]
     return f"{STAGES[stage]}: kept {listing[0]} (dropped {listing[1]})"

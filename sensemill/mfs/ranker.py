@@ -2,25 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, repeat
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from sensemill.errors import InputError
-from sensemill.lexicons import Feature, Lexicon, LexiconSource
-from sensemill.mfs.batch import Batch, Shares
-from sensemill.mfs.best import Best
-from sensemill.mfs.options import Answer, MfsOptions
+from sensemill.arrays import Array, starts_of
+from sensemill.evidence.prior.choosing import prior_for
+from sensemill.evidence.prior.senses import ShareMethod, Shares, WordSenses
+from sensemill.inputs.opened import Inputs
+from sensemill.language.tags import read_pos
+from sensemill.lexicons import Feature, LexiconSource
+from sensemill.mfs.job import Answer, MfsOptions
 from sensemill.mfs.paper import Cascade
-from sensemill.resources.arrays import Array, starts_of
+from sensemill.records import Word
 from sensemill.resources.store import Store
-from sensemill.tables.records import Word
-from sensemill.tags import read_pos
 from sensemill.vectors import Vectors
 
 if TYPE_CHECKING:
-    from sensemill.adagram import Model
+    from sensemill.adagram.model import Model
     from sensemill.text import Corpus
 
 ONLY_SENSE = "only listed sense"
@@ -28,14 +28,10 @@ ONLY_SENSE = "only listed sense"
 _BATCH = 2000
 
 
-class _Method(Protocol):
-    def shares(self, batch: Batch) -> Shares: ...
-
-
 class Ranker:
     """Ranks the senses of words in one language. The first one for a lexicon and vectors prepares tables.
 
-    With a `model` or `corpora`, the shares are those of that text.
+    With a `model`, the shares are those of its `corpora`, or else of its prototypes.
     """
 
     def __init__(
@@ -48,22 +44,21 @@ class Ranker:
         corpora: "Sequence[Corpus]" = (),
         store: Store | None = None,
     ):
-        self.lexicon, self.options = lexicon, options or MfsOptions()
-        self._method: _Method
-        if model is None and not corpora:
-            method = Cascade if self.options.method == "paper" else Best
-            self._method = method(lexicon, vectors, self.options, store or Store())
-        elif isinstance(lexicon, Lexicon):
-            from sensemill.mfs.corpus import OwnCorpus, model_and_corpora
+        self.lexicon = lexicon
+        self.options = options or MfsOptions()
+        self._method = _method(lexicon, vectors, self.options, model, corpora, store or Store())
 
-            store = store or Store()
-            if model is None:
-                model, corpora = model_and_corpora(
-                    None, [corpus.resource for corpus in corpora], lexicon, store
-                )
-            self._method = OwnCorpus(lexicon, vectors, self.options, model, corpora, store)
-        else:
-            raise InputError("a model or a corpus needs a lexicon that can be read whole")
+    @classmethod
+    def of(cls, inputs: Inputs, options: MfsOptions) -> Self:
+        assert inputs.vectors
+        return cls(
+            inputs.lexicon,
+            inputs.vectors,
+            options,
+            model=inputs.model,
+            corpora=inputs.corpora,
+            store=inputs.store,
+        )
 
     def answer(self, words: Sequence[Word]) -> list[list[Answer]]:
         """The rows of each word. A word with no answer has one row, whose status says why."""
@@ -75,7 +70,7 @@ class Ranker:
 
     def _answer(self, words: Sequence[Word]) -> list[list[Answer]]:
         feature = Feature.MEMBERS if self.options.method == "paper" else None
-        batch = Batch(self.lexicon.covering(words, feature), words)
+        batch = WordSenses(self.lexicon.covering(words, feature), words)
         rows, starts = self._rows(batch, self._method.shares(batch)) if len(batch) else ([], np.zeros(1, int))
         bounds = pairwise(starts[batch.found.entries.starts].tolist())
         language = self.lexicon.language
@@ -84,16 +79,20 @@ class Ranker:
             for word, (start, end) in zip(words, bounds, strict=True)
         ]
 
-    def _rows(self, batch: Batch, shares: Shares) -> tuple[list[Answer], Array]:
+    def _rows(self, batch: WordSenses, shares: Shares) -> tuple[list[Answer], Array]:
         """All rows of the batch, and where each entry's rows start."""
-        lexicon, options = batch.lexicon, self.options
+        lexicon = batch.lexicon
+        options = self.options
         ranked = np.lexsort((self._tie_order(batch), -shares.probabilities, batch.owners))
         ranks = np.arange(len(batch)) - batch.starts[batch.owners]
         answered = np.ones(len(batch.entries), bool)
         answered[list(shares.unanswered)] = False
         shown = (ranks == 0) | (answered[batch.owners] & options.all_senses)
-        senses, entries = ranked[shown], batch.owners[shown]
-        synsets, sizes, words = batch.synsets[senses], batch.sizes[entries], batch.found.entries.owners[entries]
+        senses = ranked[shown]
+        entries = batch.owners[shown]
+        synsets = batch.synsets[senses]
+        sizes = batch.sizes[entries]
+        words = batch.found.entries.owners[entries]
         explained = zip(senses, sizes, strict=True)
         columns = (
             repeat(lexicon.language),
@@ -125,7 +124,7 @@ class Ranker:
             )
         return rows, starts_of(np.bincount(entries, minlength=len(batch.entries)))
 
-    def _tie_order(self, batch: Batch) -> Array:
+    def _tie_order(self, batch: WordSenses) -> Array:
         """The lexicon's order, or when blind a hash: an id such as `rock..1` would give the order away."""
         if not self.options.blind and batch.lexicon.ordered:
             return batch.listed
@@ -133,6 +132,23 @@ class Ranker:
         rivals = batch.sizes[batch.owners] > 1
         order[rivals] = [xxh3_64_intdigest(id.encode()) for id in batch.lexicon.ids.take(batch.synsets[rivals])]
         return order
+
+
+def _method(
+    lexicon: LexiconSource,
+    vectors: Vectors,
+    options: MfsOptions,
+    model: "Model | None",
+    corpora: "Sequence[Corpus]",
+    store: Store,
+) -> ShareMethod:
+    if model:
+        from sensemill.mfs.corpus import OwnCorpus
+
+        return OwnCorpus(lexicon, vectors, options, model, corpora, store)
+    if options.method == "paper":
+        return Cascade(lexicon, vectors, options, store)
+    return prior_for(lexicon, [vectors], store, blind=options.blind)
 
 
 def _picked(values: Sequence[object], places: Array) -> Iterator[object]:

@@ -14,7 +14,7 @@ from typing import IO, Any, BinaryIO, NamedTuple, cast
 
 from sensemill import limits
 from sensemill.errors import InputError, LimitError
-from sensemill.files import open_bytes
+from sensemill.files.streams import open_bytes
 from sensemill.resources.sources import files_in
 
 ZIP = b"PK\x03\x04"
@@ -29,7 +29,7 @@ _DAMAGE = (
 )
 
 
-class Member(NamedTuple):
+class ArchiveMember(NamedTuple):
     """A file by its path inside. It can be opened until the next member is asked for."""
 
     name: str
@@ -42,11 +42,13 @@ def is_archive(head: bytes) -> bool:
     return head.startswith(ZIP) or (head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:257])
 
 
-def walk(path: Path) -> Iterator[Member]:
+def walk(path: Path) -> Iterator[ArchiveMember]:
     """The files of a folder or an archive. Read them under `damage_reported`."""
     if path.is_dir():
         for file in files_in(path):
-            yield Member(file.relative_to(path).as_posix(), file.stat().st_size, partial(file.open, "rb"))
+            yield ArchiveMember(
+                file.relative_to(path).as_posix(), file.stat().st_size, partial(file.open, "rb")
+            )
         return
     with open_bytes(path) as stream:
         zipped = cast(io.BufferedReader, stream).peek().startswith(ZIP)
@@ -102,7 +104,7 @@ def damage_reported(path: Path) -> Iterator[None]:
         raise InputError(f"the archive is cut off or damaged ({error})", path) from None
 
 
-def _zipped(path: Path) -> Iterator[Member]:
+def _zipped(path: Path) -> Iterator[ArchiveMember]:
     def opened(info: zipfile.ZipInfo) -> IO[bytes]:
         try:
             return archive.open(info)
@@ -114,14 +116,14 @@ def _zipped(path: Path) -> Iterator[Member]:
         if sum(info.file_size for info in files) > limits.UNPACKED_BYTES:
             raise LimitError(f"holds more than the limit of {limits.UNPACKED_BYTES >> 20:,} MiB", path)
         for info in sorted(files, key=lambda info: info.filename.split("/")):
-            yield Member(info.filename, info.file_size, partial(opened, info))
+            yield ArchiveMember(info.filename, info.file_size, partial(opened, info))
 
 
-def _tarred(stream: BinaryIO, path: Path) -> Iterator[Member]:
+def _tarred(stream: BinaryIO, path: Path) -> Iterator[ArchiveMember]:
     with tarfile.open(fileobj=stream, mode="r|") as archive:
         for info in archive:
             if info.isfile() and (content := archive.extractfile(info)):
-                yield Member(info.name, info.size, partial(nullcontext, content))
+                yield ArchiveMember(info.name, info.size, partial(nullcontext, content))
         # tarfile stops without a word at a missing or damaged header; a whole archive ends in zeros.
         assert archive.fileobj
         ended = archive.fileobj.tell() == archive.offset + tarfile.BLOCKSIZE

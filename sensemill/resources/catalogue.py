@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from sensemill.errors import ResourceError
-from sensemill.tags import read_language
+from sensemill.language.tags import read_language
 
 BABELNET = "babelnet"
 
@@ -49,7 +49,8 @@ def entries() -> dict[str, Entry]:
         if "languages" not in fields:
             found[name] = Entry(name, **fields)
         for language, code in fields.get("languages", {}).items():
-            full, title = f"{name}-{language}", f"{fields['title']} ({language})"
+            full = f"{name}-{language}"
+            title = f"{fields['title']} ({language})"
             found[full] = Entry(
                 full, fields["kind"], title, fields["licence"], language, fields["url"].format(code)
             )
@@ -95,11 +96,14 @@ def _wordnet_index() -> dict[str, Any]:
 
 def _wordnet(id: str, version: str | None) -> Entry | None:
     project = _wordnet_index().get(id, {})
-    versions, collection = project.get("versions", {}), project.get("language") == "mul"
+    versions = project.get("versions", {})
+    collection = project.get("language") == "mul"
     # As in wn, the first version is the newest. A collection needs one, so `own` stays free as a name.
     release = versions.get(version := version or ("" if collection else next(iter(versions), "")), {})
     if "url" not in release or project.get("type", "wordnet") != "wordnet":
         return None
-    licence, language = release.get("license", project.get("license", "")), read_language(project["language"])
-    title, url = f"{project['label']} {version}", release["url"].split()[0]
+    licence = release.get("license", project.get("license", ""))
+    language = read_language(project["language"])
+    title = f"{project['label']} {version}"
+    url = release["url"].split()[0]
     return Entry(f"{id}:{version}", "lexicon", title, licence, "" if collection else language, url)

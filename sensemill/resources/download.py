@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from http import HTTPStatus
 from pathlib import Path
 
 from sensemill import progress
@@ -12,6 +13,7 @@ from sensemill.resources.sources import digest_of, file_digest, files_in
 _MODEL_FILES = ["model.safetensors", "tokenizer.json"]
 # Sentence Transformers keeps a static model's files in a folder of their own.
 _MODEL_FOLDERS = ["", "0_StaticEmbedding/"]
+_TRIES = 4
 
 
 class Unreachable(ResourceError):
@@ -27,7 +29,11 @@ class Unreachable(ResourceError):
 
 
 class _Failed(Exception):
-    pass
+    """Why a download failed, in a few words."""
+
+
+class _Interrupted(_Failed):
+    """The connection broke or the server is busy, so another try may get the rest."""
 
 
 def download(entry: Entry, folder: Path) -> Path:
@@ -38,7 +44,8 @@ def download(entry: Entry, folder: Path) -> Path:
     from filelock import FileLock
 
     folder.mkdir(parents=True, exist_ok=True)
-    partial, title = path.with_suffix(".partial"), f"Downloading {entry.title}"
+    partial = path.with_suffix(".partial")
+    title = f"Downloading {entry.title}"
     with FileLock(path.with_suffix(".lock")):
         if _is_whole(entry, path):
             return path
@@ -102,19 +109,43 @@ def _fetch_model(model: str, target: Path, title: str) -> None:
 
 
 def _fetch(url: str, target: Path, title: str, headers: dict[str, str] | None = None) -> None:
+    """Fetch an address into a file, going on from where a broken connection left off."""
+    from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential
+
+    retrying = Retrying(
+        retry=retry_if_exception_type(_Interrupted),
+        stop=stop_after_attempt(_TRIES),
+        wait=wait_exponential(multiplier=0.5),
+        reraise=True,
+    )
+    target.write_bytes(b"")
+    # Without a compression in transit, a range counts the bytes that the file has.
+    retrying(_fetch_rest, url, target, title, {"accept-encoding": "identity", **(headers or {})})
+
+
+def _fetch_rest(url: str, target: Path, title: str, headers: dict[str, str]) -> None:
+    """Notes the file's version in `headers`, so that a later try gets all of a file that has changed."""
     import httpx
 
-    timeout = httpx.Timeout(180, connect=15)
+    done = target.stat().st_size
+    asked = headers | {"range": f"bytes={done}-"} if done and "if-range" in headers else headers
     try:
-        with httpx.stream("GET", url, headers=headers, follow_redirects=True, timeout=timeout) as reply:
+        with httpx.stream(
+            "GET", url, headers=asked, follow_redirects=True, timeout=httpx.Timeout(180, connect=15)
+        ) as reply:
             if not reply.is_success:
-                raise _Failed(f"HTTP {reply.status_code}")
+                raise (_Interrupted if reply.is_server_error else _Failed)(f"HTTP {reply.status_code}")
             # A hotel's login page would otherwise be kept for good where there is no checksum.
             if reply.headers.get("content-type", "").startswith("text/html"):
                 raise _Failed("a web page came instead")
+            if version := reply.headers.get("etag") or reply.headers.get("last-modified"):
+                headers["if-range"] = version
+            mode = "ab" if reply.status_code == HTTPStatus.PARTIAL_CONTENT else "wb"
             size = int(reply.headers.get("content-length", 0)) or None
-            with target.open("wb") as file, progress.step(title, size) as advance:
-                for chunk in reply.iter_bytes(1 << 18):
+            with target.open(mode) as file, progress.step(title, size) as advance:
+                for chunk in reply.iter_bytes():
                     advance(file.write(chunk))
+    except (httpx.ReadError, httpx.ReadTimeout, httpx.RemoteProtocolError) as error:
+        raise _Interrupted(error) from None
     except httpx.HTTPError as error:
         raise _Failed(error) from None

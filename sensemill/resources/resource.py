@@ -11,8 +11,8 @@ from typing import Any, BinaryIO, TypeVar
 import numpy as np
 from numpy.typing import DTypeLike
 
+from sensemill.arrays import Array, Index, Ragged, Strings
 from sensemill.errors import ResourceError
-from sensemill.resources.arrays import Array, Index, Ragged, Strings
 from sensemill.resources.sources import file_digest
 
 MANIFEST = "manifest.json"
@@ -20,7 +20,7 @@ Compound = TypeVar("Compound", Ragged, Strings, Index)
 
 
 @dataclass(frozen=True)
-class Kind:
+class ResourceKind:
     """A kind of resource. `format` rises whenever its arrays change in layout or meaning."""
 
     name: str
@@ -40,19 +40,20 @@ class Builder:
             with self.stream(name, value.dtype, value.shape[1:]) as file:
                 value.tofile(file)
         else:
-            for field in fields(value):
-                self.put(f"{name}.{field.name}", getattr(value, field.name))
+            for part in fields(value):
+                self.put(f"{name}.{part.name}", getattr(value, part.name))
 
     @contextmanager
     def stream(self, name: str, dtype: DTypeLike, row_shape: tuple[int, ...] = ()) -> Iterator[BinaryIO]:
         """Write an array's bytes piece by piece, so that it never has to fit in memory."""
-        path, item = self.folder / name, np.dtype(dtype)
+        path = self.folder / name
+        item = np.dtype(dtype)
         with path.open("wb") as file:
             yield file
         rows = path.stat().st_size // max(1, item.itemsize * int(np.prod(row_shape)))
         self._layouts[name] = {"dtype": item.str, "shape": [rows, *row_shape], "sha256": file_digest(path)}
 
-    def manifest(self, kind: Kind) -> dict[str, Any]:
+    def manifest(self, kind: ResourceKind) -> dict[str, Any]:
         return {"kind": kind.name, "format": kind.format, "meta": self.meta, "arrays": self._layouts}
 
 
@@ -60,10 +61,11 @@ class Resource:
     """A stored resource. `meta` holds at least `title`, and `language` and `licence` where known."""
 
     def __init__(self, folder: Path):
-        self.folder, self.id = folder, folder.name
+        self.folder = folder
+        self.id = folder.name
         try:
             manifest = json.loads((folder / MANIFEST).read_bytes())
-            self.kind = Kind(manifest["kind"], manifest["format"])
+            self.kind = ResourceKind(manifest["kind"], manifest["format"])
             self.meta: dict[str, Any] = manifest["meta"]
             self._layouts: dict[str, dict[str, Any]] = manifest["arrays"]
             self._sizes = {name: _size_of(layout) for name, layout in self._layouts.items()}
@@ -90,12 +92,13 @@ class Resource:
         return np.asarray(np.memmap(self.folder / name, layout["dtype"], "r", shape=tuple(layout["shape"])))
 
     def load(self, name: str, compound: type[Compound]) -> Compound:
-        return compound(*(self.array(f"{name}.{field.name}") for field in fields(compound)))
+        return compound(*(self.array(f"{name}.{part.name}") for part in fields(compound)))
 
     def verify(self, *, thorough: bool = False) -> None:
         """Check each array's size, and the checksum of any that changed since the last check."""
         manifest = self.folder / MANIFEST
-        checked, rechecked = manifest.stat().st_mtime_ns, False
+        checked = manifest.stat().st_mtime_ns
+        rechecked = False
         for name, layout in self._layouts.items():
             path = self.folder / name
             if path.parent != self.folder or not path.is_file() or path.stat().st_size != self._sizes[name]:

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from sensemill.errors import InputError
-from sensemill.files import replacing
+from sensemill.files.streams import replacing
 
 
 def digest_of(value: object) -> str:

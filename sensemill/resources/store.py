@@ -12,9 +12,9 @@ from typing import Any
 
 from sensemill import progress
 from sensemill.errors import InputError, NotFoundError, ResourceError
-from sensemill.files import replacing
+from sensemill.files.streams import replacing
 from sensemill.resources import catalogue
-from sensemill.resources.resource import MANIFEST, Builder, Kind, Resource
+from sensemill.resources.resource import MANIFEST, Builder, Resource, ResourceKind
 from sensemill.resources.sources import digest_of, source_digest
 
 Ref = str | Path | Resource
@@ -56,8 +56,11 @@ class Store:
         fetch: Callable[[str, Path], None] | None = None,
     ):
         self.home = Path(home) if home else default_home()
-        self._paths, self._patient, self._fetch = paths, patient, fetch
-        self._folder, self._names = self.home / "resources", self.home / "names"
+        self._paths = paths
+        self._patient = patient
+        self._fetch = fetch
+        self._folder = self.home / "resources"
+        self._names = self.home / "names"
 
     def __contains__(self, id: str) -> bool:
         return bool(_ID.fullmatch(id)) and (self._folder / id).is_dir()
@@ -78,7 +81,9 @@ class Store:
             return self.open(id)
         return None
 
-    def resolve(self, kind: Kind, ref: Ref, compile: Compile, options: Mapping[str, Any] = {}) -> Resource:
+    def resolve(
+        self, kind: ResourceKind, ref: Ref, compile: Compile, options: Mapping[str, Any] = {}
+    ) -> Resource:
         """What `ref` names, downloaded and compiled if this is its first use."""
         if resource := self.stored(ref):
             return _checked(resource, kind)
@@ -113,7 +118,7 @@ class Store:
     def digest(self, source: Path) -> str:
         return source_digest(source, self.home / "digests")
 
-    def build(self, kind: Kind, recipe: object, write: Callable[[Builder], None]) -> Resource:
+    def build(self, kind: ResourceKind, recipe: object, write: Callable[[Builder], None]) -> Resource:
         """The resource that `recipe` (any JSON) fully determines, written first if it is missing."""
         id = _id_of(kind, recipe)
         if not (self._is_whole(id) if self._fetch else id in self):
@@ -124,7 +129,7 @@ class Store:
                     (folder / MANIFEST).write_text(json.dumps(builder.manifest(kind)))
         return self._opened(id)
 
-    def keep(self, kind: Kind, write: Callable[[Builder], None]) -> Resource:
+    def keep(self, kind: ResourceKind, write: Callable[[Builder], None]) -> Resource:
         """Store what no recipe determines, such as a model trained on threads, under its content's hash."""
         self._folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=self._folder, prefix=".") as scratch:
@@ -209,7 +214,7 @@ class Store:
 
     def _compiled(
         self,
-        kind: Kind,
+        kind: ResourceKind,
         digest: str,
         source: Callable[[], Path],
         compile: Compile,
@@ -254,11 +259,12 @@ def _is_name(name: str) -> bool:
     return bool(_NAME.fullmatch(name)) and len(name.encode()) <= 240
 
 
-def _id_of(kind: Kind, recipe: object) -> str:
+def _id_of(kind: ResourceKind, recipe: object) -> str:
     return digest_of([kind.name, kind.format, recipe])[:24]
 
 
-def _checked(resource: Resource, kind: Kind) -> Resource:
+def _checked(resource: Resource, kind: ResourceKind) -> Resource:
+    """The resource, if it is of this kind and in the format that this version reads."""
     title = resource.meta.get("title", resource.id)
     if resource.kind.name != kind.name:
         raise ResourceError(f"{title} is a {resource.kind.name} resource, not {kind.name}")

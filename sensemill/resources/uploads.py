@@ -27,7 +27,9 @@ class Receiver:
     """Takes a file piece by piece."""
 
     def __init__(self, write: Callable[[bytes], object]):
-        self._write, self._hash, self._size = write, hashlib.sha256(), 0
+        self._write = write
+        self._hash = hashlib.sha256()
+        self._size = 0
 
     def add(self, chunk: bytes) -> None:
         self._size += len(chunk)

@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -11,8 +11,8 @@ from lxml import etree
 
 from sensemill.errors import InputError
 from sensemill.lexicons import Lexicon
+from sensemill.records import Word
 from sensemill.review.verdicts import Verdict, one_line
-from sensemill.tables.records import Word
 
 _HEADER = (
     b'<?xml version="1.0" encoding="UTF-8"?>\n'
@@ -25,13 +25,17 @@ _SALDO_TAGS = {"n": "nn", "v": "vb", "a": "av", "r": "ab"}
 _SALDO_ROOT = "PRIM..1"
 
 
-def wn_lmf(senses: Sequence[Verdict], lexicon: Lexicon, credits: Sequence[str], extends: str = "") -> bytes:
+def wn_lmf(
+    senses: Sequence[Verdict], about: Mapping[str, Any], credits: Sequence[str], extends: str = ""
+) -> bytes:
     """An extension of the wordnet `extends` (ID:VERSION), by default the one that the senses were judged in.
 
-    Senses that were judged in another kind of lexicon make a wordnet of their own.
+    Senses that were judged in another kind of lexicon make a wordnet of their own. `about` has that lexicon's
+    language, title and licence.
     """
-    naming, name = senses[0].naming, f"sensemill-{lexicon.language}"
-    base, _, version = (extends or _base(naming, lexicon)).partition(":")
+    naming = senses[0].naming
+    name = f"sensemill-{about['language']}"
+    base, _, version = (extends or _base(naming, about["title"])).partition(":")
     if extends and not re.fullmatch(r"[A-Za-z][\w.-]*:[\w.+-]+", extends):
         raise InputError(f"the wordnet to extend is written like oewn:2024, not {extends[:40]!r}")
     root = etree.Element("LexicalResource", nsmap={"dc": _DUBLIN_CORE})
@@ -39,10 +43,10 @@ def wn_lmf(senses: Sequence[Verdict], lexicon: Lexicon, credits: Sequence[str], 
         root,
         "LexiconExtension" if base else "Lexicon",
         id=name,
-        label=f"New senses for {lexicon.meta['title']}",
-        language=lexicon.language,
+        label=f"New senses for {about['title']}",
+        language=about["language"],
         email="",
-        license=lexicon.meta.get("licence") or "",
+        license=about.get("licence") or "",
         version=f"{datetime.now(UTC):%Y.%m.%d}",
         note="; ".join(credits),
     )
@@ -82,7 +86,8 @@ def saldo_rows(senses: Sequence[Verdict], lexicon: Lexicon, credits: Sequence[st
     """
     if senses[0].naming != "saldo":
         raise InputError(f"these senses were judged in {lexicon.meta['title']}; SALDO rows need SALDO")
-    lines, numbers = [f"# {_clean(credit)}" for credit in credits], Counter[str]()
+    lines = [f"# {_clean(credit)}" for credit in credits]
+    numbers = Counter[str]()
     for sense in senses:
         name = "_".join(sense.word.split())
         numbers[name] += 1
@@ -91,7 +96,9 @@ def saldo_rows(senses: Sequence[Verdict], lexicon: Lexicon, credits: Sequence[st
         lemgram = _lemgram(lexicon, sense.word, sense.pos)
         tag = lemgram.rsplit(".", 2)[1]
         cells = [f"{name}..{numbers[name]}", sense.descriptor, _SALDO_ROOT, lemgram, sense.word, tag, ""]
-        lines += [f"# {cells[0]}: {sense.gloss}"] * bool(sense.gloss) + ["\t".join(map(_clean, cells))]
+        if sense.gloss:
+            lines.append(f"# {cells[0]}: {sense.gloss}")
+        lines.append("\t".join(map(_clean, cells)))
     return "".join(f"{line}\n" for line in lines).encode()
 
 
@@ -100,17 +107,17 @@ def _lemgram(lexicon: Lexicon, word: str, pos: str) -> str:
     for entry in found.entries[0].tolist() if found.matches[0] == "exact" else ():
         if lemgram := lexicon.lemgrams[lexicon.senses.starts[entry]]:
             return lemgram
-    multiword = "m" * (" " in word)
+    multiword = "m" if " " in word else ""
     return f"{'_'.join(word.split())}..{_SALDO_TAGS.get(pos, pos)}{multiword}.1"
 
 
-def _base(naming: str, lexicon: Lexicon) -> str:
+def _base(naming: str, title: str) -> str:
     if naming in _NOT_WORDNETS:
         return ""
     if naming == "wordnet":
         return _WORDNET
     # The title of a WN-LMF lexicon ends in its version.
-    version = lexicon.meta["title"].rpartition(" ")[2]
+    version = title.rpartition(" ")[2]
     if not version[:1].isdigit():
         raise InputError(f"say which wordnet these senses extend, as in {naming}:VERSION")
     return f"{naming}:{version}"

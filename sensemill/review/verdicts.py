@@ -6,14 +6,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from sensemill.errors import InputError
-from sensemill.tables.inputs import check_text
+from sensemill.files.readers import check_text
 
-UNLISTED, UNCLEAR, ACCEPTED, REJECTED = "unlisted", "unclear", "accepted", "rejected"
+UNLISTED = "unlisted"
+UNCLEAR = "unclear"
+ACCEPTED = "accepted"
+REJECTED = "rejected"
 CONFLICT = "conflict"
+LIKELY_UNLISTED = 0.5
+"""From this score on, the machine's answer for a use is `unlisted`."""
 NEW_SENSES = ("missing sense", "missing headword", "name")
 """The kinds of finding that make a new sense when they are accepted."""
-
-_NAMINGS = {"wordnet": r"\d{8}-[nvar]", "babelnet": r"bn:\w+", "saldo": r".+\.\.\d+"}
 
 
 class Verdict(NamedTuple):
@@ -79,6 +82,12 @@ def consensus(answers: Iterable[str]) -> str:
     return CONFLICT if len(votes) == 2 and votes[0][1] == votes[1][1] else votes[0][0]
 
 
+def found_unlisted(answers: Iterable[str]) -> bool | None:
+    """Whether most reviewers found a use unlisted; None if it is unclear or they are divided."""
+    answer = consensus(answer if answer in (UNLISTED, UNCLEAR) else "listed" for answer in answers)
+    return None if answer in (UNCLEAR, CONFLICT) else answer == UNLISTED
+
+
 def by_subject(verdicts: Iterable[Verdict]) -> dict[str, list[Verdict]]:
     groups: dict[str, list[Verdict]] = {}
     for verdict in verdicts:
@@ -103,15 +112,6 @@ def kappa(counts: Mapping[tuple[bool, bool], int]) -> float | None:
     observed = sum(n for (one, other), n in counts.items() if one == other) / total
     expected = first * second + (1 - first) * (1 - second)
     return (observed - expected) / (1 - expected) if expected < 1 else None
-
-
-def naming_of(sense: str) -> str:
-    """The family of lexicons that share ids like this one, so that a verdict outlives a lexicon's update."""
-    for naming, pattern in _NAMINGS.items():
-        if re.fullmatch(pattern, sense):
-            return naming
-    prefixed = re.fullmatch(r"([a-z][\w-]*)-\d{3,}-[a-z]", sense)
-    return prefixed[1] if prefixed else "own"
 
 
 def one_line(text: str, what: str, longest: int) -> str:

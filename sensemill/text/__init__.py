@@ -1,7 +1,6 @@
 """Corpora, and the preparation of text for a model."""
 
 from sensemill.text.corpus import Corpus
-from sensemill.text.loading import load_corpus
 from sensemill.text.preparation import Preparation
 
-__all__ = ["Corpus", "Preparation", "load_corpus"]
+__all__ = ["Corpus", "Preparation"]

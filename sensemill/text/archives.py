@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import IO, Any, cast
 
 from sensemill.errors import InputError, LimitError
-from sensemill.files import open_bytes
+from sensemill.files.streams import open_bytes
 from sensemill.resources.archives import is_archive, walk
 
 HEAD_BYTES = 1 << 20

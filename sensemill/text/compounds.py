@@ -41,6 +41,8 @@ _INFLECTION_COST = 4.0
 
 
 class Split(NamedTuple):
+    """A compound's parts and lemma. The split of highest `weight` wins."""
+
     weight: float
     parts: tuple[str, ...]
     lemma: str
@@ -50,7 +52,9 @@ class Splitter:
     """Takes the split whose parts are commonest. `weights` holds the log frequency of each possible part."""
 
     def __init__(self, language: str, weights: Mapping[str, float], inflections: Mapping[str, str]):
-        self._language, self._weights, self._inflections = language, weights, inflections
+        self._language = language
+        self._weights = weights
+        self._inflections = inflections
         self._suffixes = _SUFFIXES.get(language, set())
         self._openings: dict[str, str] = {}  # the lemma behind each spelling of a first part
         rising = sorted(weights, key=weights.__getitem__) if language in _LINKS else []

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from sensemill.resources.arrays import Array, Ragged, Strings
-from sensemill.resources.resource import Kind, Resource
-from sensemill.tables.records import Use
+from sensemill.arrays import Array, Ragged, Strings
+from sensemill.records import Use
+from sensemill.resources.resource import Resource, ResourceKind
 from sensemill.text.index import UseIndex
 from sensemill.text.vocabulary import Vocabulary, around
 
-CORPUS = Kind("corpus", 1)
+CORPUS = ResourceKind("corpus", 1)
 
 _REACH = 300  # the most characters that a sentence shows on each side of its word
 _STOP = re.compile(r"""(?:[!?…]|(?<!\b\w)(?<!\b[A-Z][a-z])(?<!Mrs)\.)["'”’»)]*\s+(?=[-–—"'“”«»(\s]*(\w))""")
@@ -45,7 +45,8 @@ class Corpus(Vocabulary):
         """The ids of `width` words before each position and `width` after it; -1 outside its passage."""
         positions = np.asarray(positions, np.int64)
         passages = self.passage_of(positions)
-        begins, ends = self.passage_starts[passages], self.passage_starts[passages + 1]
+        begins = self.passage_starts[passages]
+        ends = self.passage_starts[passages + 1]
         return around(self.tokens, positions, positions, begins, ends, width)
 
     def passage_of(self, positions: Array) -> Array:
@@ -54,7 +55,8 @@ class Corpus(Vocabulary):
     def sentences(self, positions: Array) -> list[Use]:
         """The sentence around each position as it was written, with the word's offsets in it."""
         positions = np.asarray(positions, np.int64)
-        words, passages = self.words.take(self.tokens[positions]), self.passage_of(positions).tolist()
+        words = self.words.take(self.tokens[positions])
+        passages = self.passage_of(positions).tolist()
         uses = []
         for word, passage, (start, end) in zip(words, passages, self.offsets[positions].tolist(), strict=True):
             text = self.passages[passage]
@@ -82,7 +84,8 @@ class Corpus(Vocabulary):
 
 
 def _sentence_bounds(text: str, start: int, end: int) -> tuple[int, int]:
-    left, right = max(0, start - _REACH), min(len(text), end + _REACH)
+    left = max(0, start - _REACH)
+    right = min(len(text), end + _REACH)
     if left:
         left = text.find(" ", left, start) + 1 or left
     if right < len(text):

@@ -10,7 +10,7 @@ import numpy as np
 
 from sensemill import limits, progress
 from sensemill.errors import InputError, LimitError
-from sensemill.files import encoding_of
+from sensemill.files.streams import encoding_of
 from sensemill.resources.archives import damage_reported
 from sensemill.text.archives import documents
 from sensemill.text.tokens import Tokens, tokenize
@@ -21,6 +21,8 @@ PASSAGE_CHARACTERS = 8000  # offsets within a passage must fit 16 bits
 _CONLLU = re.compile(r"\s*(?:#.*\s+)*+\d+(?:[-.]\d+)?(?:\t[^\t\n]*){9}$", re.MULTILINE)
 _XML = re.compile(r"\s*<\?xml|\s*<(?s:.*?)<(?:w|token)[\s>]")
 _CLOSING = frozenset(".,:;!?)]")
+
+_SPACE = {True: " ", False: ""}
 
 Sentence = list[tuple[str, str, bool]]
 """Each token's form, its lemma or "", and whether a space follows it."""
@@ -54,7 +56,8 @@ def _document(stream: io.BufferedReader, name: str, tokenized: bool) -> Iterator
 
 
 def _text_blocks(file: io.TextIOWrapper, name: str) -> Iterator[str]:
-    rest, unreadable = "", 0
+    rest = ""
+    unreadable = 0
     while text := file.read(BLOCK_CHARACTERS):
         unreadable += text.count("\ufffd")
         *passages, rest = (
@@ -71,7 +74,8 @@ def _cut(line: str) -> Iterator[str]:
     """Cut a long line after a sentence, or else after a word."""
     start = 0
     while len(line) - start > PASSAGE_CHARACTERS:
-        half, most = start + PASSAGE_CHARACTERS // 2, start + PASSAGE_CHARACTERS
+        half = start + PASSAGE_CHARACTERS // 2
+        most = start + PASSAGE_CHARACTERS
         places = (line.rfind(mark, half, most) + len(mark) for mark in (". ", " ", "\t"))
         end = next((place for place in places if place > half), most)
         yield line[start:end]
@@ -93,12 +97,15 @@ def _annotated(sentences: Iterable[Sentence], tokenized: bool) -> Iterator[Token
                 forms.append(f"{form}\t{lemma}" if lemma else form)
                 edges += size, size + len(form)
             last = place == len(sentence) or size - line > PASSAGE_CHARACTERS
-            pieces.append(form + ("\n" if last else " " * spaced))
+            pieces.append(form + ("\n" if last else _SPACE[spaced]))
             size += len(pieces[-1])
             line = size if last else line
         if size >= BLOCK_CHARACTERS:
             yield Tokens("".join(pieces), forms, *np.array(edges, np.int64).reshape(-1, 2).T)
-            pieces, forms, edges, size = [], [], [], 0
+            pieces = []
+            forms = []
+            edges = []
+            size = 0
     yield Tokens("".join(pieces), forms, *np.array(edges, np.int64).reshape(-1, 2).T)
 
 
@@ -128,9 +135,11 @@ def _xml_sentences(stream: io.BufferedReader, name: str) -> Iterator[Sentence]:
     empty = True
     try:
         for _, element in etree.iterparse(stream, resolve_entities=False, no_network=True, load_dtd=False):
-            tag, parent = element.tag.rpartition("}")[2], element.getparent()
+            tag = element.tag.rpartition("}")[2]
+            parent = element.getparent()
             if tag in ("w", "token"):
-                form, empty = element.text or "", False
+                form = element.text or ""
+                empty = False
                 if sentence and form in _CLOSING:
                     sentence[-1] = (*sentence[-1][:2], False)
                 sentence.append((form, _xml_lemma(element), form not in "(["))

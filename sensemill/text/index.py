@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 import numpy as np
 
-from sensemill.resources.arrays import Array, Ragged, spans, starts_of
+from sensemill.arrays import Array, Ragged, spans, starts_of
 from sensemill.resources.resource import Builder, Resource
 
 SEGMENT_TOKENS = 1 << 20
@@ -20,7 +20,8 @@ class IndexWriter:
         self._keys = files.enter_context(builder.stream("index.keys", np.int64))
         self._starts = files.enter_context(builder.stream("index.starts", np.int64))
         self._waiting: list[Array] = []
-        self._segments, self._written = [0], 0
+        self._segments = [0]
+        self._written = 0
 
     def add(self, wholes: Array) -> None:
         self._waiting.append(wholes)
@@ -42,10 +43,13 @@ class IndexWriter:
         self._keys.write(((len(self._segments) - 1) << 32 | pairs[firsts] >> 32).data)
         self._starts.write((self._written + firsts).data)
         self._segments.append(self._segments[-1] + len(wholes))
-        self._waiting, self._written = [], self._written + len(pairs)
+        self._waiting = []
+        self._written = self._written + len(pairs)
 
 
 class UseIndex:
+    """Finds the positions of a word's uses in a stored corpus."""
+
     def __init__(self, resource: Resource):
         self.segments = resource.array("index.segments")
         self._keys = resource.array("index.keys")
@@ -64,7 +68,8 @@ class UseIndex:
         starts = self._runs.starts[runs]
         before = starts_of(np.where(self._keys[runs] == keys, self._runs.starts[runs + 1] - starts, 0))
         owners = np.repeat(np.arange(len(words)), counts)
-        draws, uses = spans(np.zeros_like(counts), counts), np.diff(before[::segments])
+        draws = spans(np.zeros_like(counts), counts)
+        uses = np.diff(before[::segments])
         ranks = before[owners * segments] + (2 * draws + 1) * uses[owners] // (2 * counts[owners])
         cells = np.searchsorted(before, ranks, "right") - 1
         return self.segments[cells % segments] + self._runs.values[starts[cells] + ranks - before[cells]]

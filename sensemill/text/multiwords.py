@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sensemill.resources.arrays import Array
+from sensemill.arrays import Array
 
 
 class Multiwords:
@@ -40,15 +40,21 @@ class Multiwords:
         readings = [forms, np.where(lemmas == forms, -1, lemmas)]
         states = np.concatenate([self._openings[pieces] for pieces in readings])
         lasts = np.flatnonzero(states)
-        states, lasts = states[lasts], lasts % max(1, len(forms))
-        found, length = [np.empty((0, 3), np.int64)], 1
+        states = states[lasts]
+        lasts = lasts % max(1, len(forms))
+        found = [np.empty((0, 3), np.int64)]
+        length = 1
         while len(states):
             going = runs_on[lasts]
-            states, lasts, length = states[going], lasts[going] + 1, length + 1
+            states = states[going]
+            lasts = lasts[going] + 1
+            length = length + 1
             edges = np.concatenate([states << 32 | pieces[lasts] for pieces in readings])  # -1 stays -1
             tried = np.flatnonzero(edges >= 0)
-            states, lasts = self._follow(edges[tried]), np.tile(lasts, 2)[tried]
-            states, lasts = states[states > 0], lasts[states > 0]
+            states = self._follow(edges[tried])
+            lasts = np.tile(lasts, 2)[tried]
+            lasts = lasts[states > 0]
+            states = states[states > 0]
             entries = self._complete[states]
             found.append(np.column_stack([lasts - length + 1, lasts, entries])[entries >= 0])
         return _leftmost_longest(np.concatenate(found))
@@ -56,7 +62,8 @@ class Multiwords:
 
 def _leftmost_longest(matches: Array) -> Array:
     matches = matches[np.lexsort([-matches[:, 1], matches[:, 0]])]
-    kept, reached = [], -1
+    kept = []
+    reached = -1
     for row, (first, last) in enumerate(matches[:, :2].tolist()):
         if first > reached:
             kept.append(row)

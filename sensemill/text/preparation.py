@@ -9,10 +9,10 @@ from typing import Literal, Self
 import numpy as np
 from xxhash import xxh3_64_hexdigest
 
-from sensemill.resources.arrays import Array, Strings
+from sensemill.arrays import Array, Strings
+from sensemill.language import lemmas
 from sensemill.resources.resource import Builder, Resource
 from sensemill.resources.sources import digest_of
-from sensemill.text import lemmas
 from sensemill.text.compounds import Splitter
 from sensemill.text.multiwords import Multiwords
 
@@ -58,7 +58,8 @@ class Preparation:
     def behind(cls, words: Sequence[str], language: str) -> Self:
         """The likeliest preparation of another program's vocabulary, given commonest first."""
         if language:
-            common, lemmatized = [word for word in words[:_TELLING_WORDS] if word.isalpha()], cls.of(language)
+            common = [word for word in words[:_TELLING_WORDS] if word.isalpha()]
+            lemmatized = cls.of(language)
             if sum(lemmatized.analyze(word)[0] == word.lower() for word in common) > _LEMMA_SHARE * len(common):
                 return lemmatized
         return cls(language, "forms")

@@ -1,6 +1,6 @@
 """Finds a word in a text where no prepared token is simply that word."""
 
-from sensemill.text import lemmas
+from sensemill.language import lemmas
 from sensemill.text.tokens import Tokens, tokenize
 
 _LONGEST_ENDING = 5
@@ -10,7 +10,8 @@ _APART = str.maketrans("-‐‑_", "    ")
 
 def find_word(word: str, text: str, language: str) -> tuple[int, int] | None:
     """The offsets of the first match: as typed, else by its lemma, else by an ending that looks right."""
-    wanted, tokens = [lemmas.plain(form).lower() for form in _pieces(word).forms], _pieces(text)
+    wanted = [lemmas.plain(form).lower() for form in _pieces(word).forms]
+    tokens = _pieces(text)
     if not wanted:
         return None
     forms = [lemmas.plain(form) for form in tokens.forms]

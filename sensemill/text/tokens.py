@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sensemill.resources.arrays import Array
+from sensemill.arrays import Array
 
 _OTHER, _LETTER, _DIGIT, _JOINER, _NUMBER_JOINER, _SPACE = range(6)
 

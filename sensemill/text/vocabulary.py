@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from sensemill.resources.arrays import Array, Index, Strings
+from sensemill.arrays import Array, Index, Strings
+from sensemill.language.lemmas import plain
 from sensemill.resources.resource import Builder, Resource
-from sensemill.text.lemmas import plain
 from sensemill.text.preparation import Preparation
 
 

@@ -5,11 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from sensemill.resources.arrays import Array, starts_of
+from sensemill.arrays import Array, starts_of
 from sensemill.resources.resource import Builder
 from sensemill.text.corpus import Corpus
-from sensemill.text.encoder import Encoder
 from sensemill.text.index import IndexWriter
+from sensemill.text.numbering import Numberer
 from sensemill.text.preparation import Preparation
 from sensemill.text.tokens import Tokens, code_points
 from sensemill.text.vocabulary import write_vocabulary
@@ -27,7 +27,9 @@ class CorpusWriter:
 
     def __init__(self, builder: Builder, files: ExitStack, preparation: Preparation):
         self.tokens = 0
-        self._builder, self._encoder, self._bytes = builder, Encoder(preparation), 0
+        self._builder = builder
+        self._numberer = Numberer(preparation)
+        self._bytes = 0
         self._files = {name: files.enter_context(builder.stream(name, kind)) for name, kind in _STREAMS.items()}
         self._offsets = files.enter_context(builder.stream("offsets", np.uint16, (2,)))
         self._index = IndexWriter(builder, files)
@@ -35,7 +37,7 @@ class CorpusWriter:
 
     def add(self, tokens: Tokens) -> None:
         """Add lines of text, each of which ends with a newline and becomes a passage."""
-        encoded = self._encoder.encode(tokens, self._encoder.analyze(tokens))
+        encoded = self._numberer.encode(tokens, self._numberer.analyze(tokens))
         lines = np.concatenate([[0], np.flatnonzero(code_points(tokens.text) == ord("\n")) + 1])
         positions = np.searchsorted(encoded.starts, lines)
         offsets = np.column_stack([encoded.starts, encoded.ends])
@@ -46,7 +48,7 @@ class CorpusWriter:
 
     def copy(self, corpus: Corpus) -> None:
         """Add a corpus that was prepared the same way, keeping the lemmas that its files gave."""
-        ids = np.array([*map(self._encoder.ids.__getitem__, corpus.words), -1], np.int32)
+        ids = np.array([*map(self._numberer.ids.__getitem__, corpus.words), -1], np.int32)
         segments = corpus.index.segments.tolist()
         passages = np.searchsorted(corpus.passage_starts, segments)
         for segment, (begin, end) in enumerate(pairwise(segments)):
@@ -65,9 +67,9 @@ class CorpusWriter:
         self._write("passages.starts", np.array([self._bytes]))
         self._write("passage_positions", np.array([self.tokens]))
         self._index.finish()
-        words = self._encoder.words
+        words = self._numberer.words
         frequencies, uses = self._counts[:, : len(words)]
-        write_vocabulary(self._builder, self._encoder.preparation, words, frequencies)
+        write_vocabulary(self._builder, self._numberer.preparation, words, frequencies)
         self._builder.put("uses", uses)
         self._builder.meta.update(tokens=self.tokens, words=len(words))
 
@@ -80,8 +82,9 @@ class CorpusWriter:
         self._write("passage_positions", self.tokens + positions)
         self._offsets.write(offsets.astype(np.uint16).tobytes())
         self._index.add(wholes)
-        self.tokens, self._bytes = self.tokens + len(ids), self._bytes + len(utf8)
-        if (words := len(self._encoder.words)) > self._counts.shape[1]:
+        self.tokens = self.tokens + len(ids)
+        self._bytes = self._bytes + len(utf8)
+        if (words := len(self._numberer.words)) > self._counts.shape[1]:
             self._counts = np.pad(self._counts, [(0, 0), (0, words)])
         np.add.at(self._counts[0], ids, 1)
         np.add.at(self._counts[1], wholes[wholes >= 0], 1)

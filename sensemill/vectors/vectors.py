@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from sensemill.lexicons.words import folded, plain
-from sensemill.resources.arrays import Array, Index, Ragged, Strings
-from sensemill.resources.resource import Kind, Resource
+from sensemill.arrays import Array, Index, Ragged, Strings
+from sensemill.language.spelling import folded, plain
+from sensemill.resources.resource import Resource, ResourceKind
 
-VECTORS = Kind("vectors", 1)
+VECTORS = ResourceKind("vectors", 1)
 _RESPELLINGS: tuple[Callable[[str], str], ...] = (
     str,
     str.lower,
@@ -34,7 +34,8 @@ def row_sums(table: Array, rows: Ragged) -> Array:
     # With the longest rows first, a pass for each place in a row adds to one block. That is many times
     # faster than `np.add.reduceat` along this axis.
     order = np.argsort(-rows.lengths)
-    firsts, sums = rows.starts[order], np.zeros((len(rows), table.shape[1]), np.float32)
+    firsts = rows.starts[order]
+    sums = np.zeros((len(rows), table.shape[1]), np.float32)
     for place, count in enumerate((len(rows) - np.bincount(rows.lengths).cumsum()[:-1]).tolist()):
         sums[:count] += table.take(rows.values[firsts[:count] + place], axis=0)
     return sums.take(np.argsort(order), axis=0)
@@ -69,7 +70,8 @@ class Vectors:
         for respell in (*_RESPELLINGS, _MASK_DIGITS) if masked else _RESPELLINGS:
             found = self._index.find(map(respell, spellings))
             rows[missing] = found
-            missing, spellings = missing[found < 0], list(compress(spellings, (found < 0).tolist()))
+            missing = missing[found < 0]
+            spellings = list(compress(spellings, (found < 0).tolist()))
         return rows
 
     def _word_rows(self, words: Sequence[str]) -> Ragged:
@@ -80,10 +82,8 @@ class Vectors:
         owners = np.array([n for n, parts in phrases.items() for _ in parts], np.int64)
         parts = self.find([part for parts in phrases.values() for part in parts])
         complete = ~np.isin(owners, owners[parts < 0])
-        owners, rows = (
-            np.concatenate([whole, owners[complete]]),
-            np.concatenate([rows[whole], parts[complete]]),
-        )
+        owners = np.concatenate([whole, owners[complete]])
+        rows = np.concatenate([rows[whole], parts[complete]])
         return Ragged.grouped(owners, rows, len(words))
 
     def _token_rows(self, words: Sequence[str]) -> Ragged:

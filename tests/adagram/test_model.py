@@ -9,12 +9,11 @@ from hypothesis import strategies as st
 from scipy.special import log_expit
 
 from benchmarks.train import posterior_errors
-from sensemill import InputError, ResourceError, load_model
+from sensemill import InputError, ResourceError, load_model, load_vectors
 from sensemill.adagram.neighbours import nearest
 from sensemill.adagram.parameters import Parameters, expected_priors, real_prototypes
-from sensemill.resources.arrays import Ragged
-from sensemill.tables.records import Use
-from sensemill.vectors import load_vectors
+from sensemill.arrays import Ragged
+from sensemill.records import Use
 
 RIVER, MONEY = "t0w1 t0w2 t0w3 Banks t0w4 t0w5", "t1w1 t1w2 zzz t1w3 bank t1w4 qqq t1w5"
 
@@ -160,5 +159,5 @@ def test_written_blocks_are_julias_byte_for_byte(julia_model, data, tmp_path):
 
 def test_a_julia_model_of_inflected_forms_is_not_given_lemmas(data, store):
     model = load_model(data / "models/gcide-julia.model.gz", language="en", store=store)
-    contexts = model.contexts([Use("body", "Birds, body")], 1)
+    contexts = model.contexts([Use("body", "Birds, body", start=7, end=11)], 1)
     assert contexts.ids[0, 0] == model.find(["birds"])[0] >= 0

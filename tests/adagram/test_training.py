@@ -8,7 +8,8 @@ import pytest
 
 from benchmarks.train import held_out_log_likelihood
 from sensemill import InputError, Store, load_corpus, load_model, progress, train
-from sensemill.adagram import TrainOptions, training
+from sensemill.adagram import training
+from sensemill.adagram.options import TrainOptions
 from sensemill.adagram.stream import BLOCK_TOKENS
 
 OPTIONS = TrainOptions(threads=1, epochs=3)

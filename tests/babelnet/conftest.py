@@ -1,11 +1,11 @@
 import pytest
 
-from sensemill.lexicons import load_lexicon
-from sensemill.lexicons.babelnet import BabelNet, BabelNetRanker, Client
+from sensemill import load_lexicon, load_vectors
+from sensemill.lexicons.babelnet import BabelNet, BabelNetClient
 from sensemill.lexicons.compiling import in_memory
 from sensemill.lexicons.draft import Draft
-from sensemill.mfs.options import MfsOptions
-from sensemill.vectors import load_vectors
+from sensemill.mfs.job import MfsOptions
+from sensemill.mfs.ranker import Ranker
 from tests.babelnet_server import KEY, BabelNetServer, Content
 
 # Two senses of a word in each language, and a word for the first one's hypernym.
@@ -41,10 +41,10 @@ def server(content):
 @pytest.fixture
 def ranker(server):
     """Rankers that share a cache."""
-    client = Client(KEY, server.url)
+    client = BabelNetClient(KEY, server.url)
 
     def made(language="en", included=None, local=None, **options):
-        babelnet = BabelNet(client, language, included=included, local=local)
-        return BabelNetRanker(babelnet, load_vectors(), MfsOptions(**options))
+        babelnet = BabelNet(client, language, load_lexicon(), included=included, local=local)
+        return Ranker(babelnet, load_vectors(), MfsOptions(**options))
 
     return made

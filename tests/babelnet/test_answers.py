@@ -4,7 +4,7 @@ from benchmarks.babelnet import ambiguous_words, plain_requests
 from sensemill import usual_senses
 from sensemill.lexicons import Feature
 from sensemill.lexicons.babelnet import Included, replies
-from sensemill.tables.records import Word
+from sensemill.records import Word
 from tests.babelnet_server import CONCEPT, NAME, REDIRECTION, WORDNET, kind_of
 
 LAW = [Word("law", "n")]

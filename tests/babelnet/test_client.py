@@ -11,7 +11,7 @@ from db import babelnet as shared
 from db.database import Database
 from db.tables import babelnet_replies
 from sensemill.errors import InputError, Postponed, ResourceError, TransientError
-from sensemill.lexicons.babelnet import Budget, Client, client
+from sensemill.lexicons.babelnet import BabelNetClient, Budget, client
 from sensemill.lexicons.babelnet.budget import DAY
 from tests.babelnet_server import KEY, REFUSAL
 from tests.servers import free_port
@@ -21,7 +21,7 @@ DOG = "bn:00090000n"
 
 @pytest.fixture(autouse=True)
 def short_pauses(monkeypatch):
-    monkeypatch.setattr(client, "_PAUSES", (0.01, 0.02))
+    monkeypatch.setattr(client, "_FIRST_PAUSE", 0.01)
 
 
 @pytest.fixture
@@ -53,7 +53,7 @@ class Clock:
 )
 def test_an_error_is_neither_kept_nor_taken_for_no_hypernyms(server, caplog, reply, error, requests):
     caplog.set_level(logging.DEBUG)
-    asker, server.trouble = Client(KEY, server.url), lambda request: reply
+    asker, server.trouble = BabelNetClient(KEY, server.url), lambda request: reply
     with pytest.raises(error) as raised:
         asker.hypernyms([DOG])
     assert len(server.asked) == requests
@@ -65,19 +65,19 @@ def test_an_error_is_neither_kept_nor_taken_for_no_hypernyms(server, caplog, rep
 
 def test_a_time_out_is_tried_again(server):
     server.trouble = lambda request: time.sleep(1) if len(server.asked) == 1 else None
-    assert Client(KEY, server.url, timeout=0.5).hypernyms([DOG])[DOG]
+    assert BabelNetClient(KEY, server.url, timeout=0.5).hypernyms([DOG])[DOG]
     assert len(server.asked) > 1
 
 
 def test_a_request_that_never_arrived_costs_nothing(server):
     budget = Budget(1)
     with pytest.raises(TransientError, match=r"did not answer \(ConnectError\)"):
-        Client(KEY, f"http://127.0.0.1:{free_port()}/v9", budget=budget).hypernyms([DOG])
-    assert Client(KEY, server.url, budget=budget).hypernyms([DOG])
+        BabelNetClient(KEY, f"http://127.0.0.1:{free_port()}/v9", budget=budget).hypernyms([DOG])
+    assert BabelNetClient(KEY, server.url, budget=budget).hypernyms([DOG])
 
 
 def test_a_key_that_never_worked_is_called_wrong_and_not_sent_again(server):
-    asker = Client("mistyped", server.url)
+    asker = BabelNetClient("mistyped", server.url)
     for _ in range(3):
         with pytest.raises(InputError, match="refused the key: check SENSEMILL_BABELNET_KEY"):
             asker.hypernyms([DOG])
@@ -86,7 +86,7 @@ def test_a_key_that_never_worked_is_called_wrong_and_not_sent_again(server):
 
 @pytest.mark.parametrize("status", [200, 401, 403])
 def test_a_refusal_of_a_key_that_worked_means_waiting_for_the_reset(server, status):
-    asker = Client(KEY, server.url, budget=Budget(reset=3600, clock=(clock := Clock())))
+    asker = BabelNetClient(KEY, server.url, budget=Budget(reset=3600, clock=(clock := Clock())))
     asker.senses(["dog"], "en")
     server.trouble = lambda request: (status, {"message": REFUSAL})
 
@@ -109,7 +109,9 @@ def test_workers_share_one_budget_and_never_pay_twice(server, database):
 
     def ask(words):
         budget = Budget(6, ledger=partial(shared.ledger, database, "holder"), clock=clock)
-        return Client(KEY, server.url, cache=shared.SharedCache(database), budget=budget).senses(words, "en")
+        return BabelNetClient(KEY, server.url, cache=shared.SharedCache(database), budget=budget).senses(
+            words, "en"
+        )
 
     def outcome(word):
         try:

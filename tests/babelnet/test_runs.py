@@ -7,16 +7,16 @@ from functools import partial
 
 import pytest
 
+from sensemill.records import Word
 from sensemill.runs import Request
-from sensemill.tables.records import Word
 from tests.babelnet_server import KEY
 from tests.servers import Fleet, command, until
-from workers import intake
 from workers.backend import Backend
-from workers.runner import Runner, Scope
-from workers.service import Service
+from workers.queue.runner import Runner, Scope
+from workers.service import intake
+from workers.service.service import Service
+from workers.service.submission import submit
 from workers.settings import Settings
-from workers.submission import submit
 
 
 def rows_of(done):

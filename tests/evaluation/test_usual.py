@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import jensenshannon
 
 from sensemill.evaluation.usual import report, words_of
-from sensemill.mfs.options import Answer
-from sensemill.tables.records import Label, Use, Word
+from sensemill.mfs.job import Answer
+from sensemill.records import Label, Use, Word
 
 
 def labelled(word, *labels):

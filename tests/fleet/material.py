@@ -7,12 +7,12 @@ from itertools import product, zip_longest
 from sqlalchemy import select
 
 from db.database import Database
-from db.tables import usual_senses
+from db.tables import RESULTS
+from sensemill.records import Word
 from sensemill.runs import Request
-from sensemill.tables.records import Word
-from workers import intake
 from workers.backend import Backend
-from workers.service import Service
+from workers.service import intake
+from workers.service.service import Service
 from workers.settings import Settings
 
 # None of these has tables of inflections, which take seconds to load.
@@ -62,6 +62,7 @@ class Material:
 
 def stored(url, run_id):
     """A run's rows as the table has them, without the run's id."""
+    usual_senses = RESULTS["mfs"]
     columns = [column for column in usual_senses.c if column.name != "run_id"]
     query = select(*columns).where(usual_senses.c.run_id == run_id).order_by("position", "ordinal")
     with Database(url, pooled=False).read() as connection:

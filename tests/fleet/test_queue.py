@@ -9,12 +9,12 @@ from db.database import REVISION
 from sensemill.resources import uploads
 from sensemill.resources.store import Store
 from sensemill.runs import Request
-from workers import intake
 from workers.backend import Backend
-from workers.runner import Runner
-from workers.service import Service
+from workers.queue.runner import Runner
+from workers.queue.sweeper import sweep
+from workers.service import intake
+from workers.service.service import Service
 from workers.settings import Settings
-from workers.sweeper import sweep
 
 
 @pytest.fixture

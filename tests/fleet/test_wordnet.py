@@ -1,10 +1,10 @@
-from sensemill.lexicons import load_lexicon
+from sensemill import load_lexicon
 from sensemill.runs import Request
 from tests.fleet.material import differences, ended, stored
 from tests.servers import Fleet, until
-from workers import intake
 from workers.backend import Backend
-from workers.service import Service
+from workers.service import intake
+from workers.service.service import Service
 from workers.settings import Settings
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from db.outcomes import MAX_ATTEMPTS
 from sensemill.errors import InputError
-from sensemill.tables.records import Word
+from sensemill.records import Word
 from tests import world
 from tests.fleet.material import differences, ended
 from tests.servers import free_port, until

@@ -1,6 +1,6 @@
 import pytest
 
-from sensemill.lexicons import load_lexicon
+from sensemill import load_lexicon
 
 
 @pytest.fixture(scope="session")

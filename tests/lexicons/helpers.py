@@ -1,10 +1,11 @@
-from sensemill.lexicons import Relation, formats, load_lexicon
-from sensemill.tables.records import Word
+from sensemill import load_lexicon
+from sensemill.lexicons import Relation, formats
+from sensemill.records import Word
 
 
 def draft_of(path, language=""):
     """What the readers make of a file, without the time that compiling takes."""
-    return formats.read(formats.Source(path, language, {}, load_lexicon))
+    return formats.read(formats.LexiconFile(path, language, {}, load_lexicon))
 
 
 def senses_of(lexicon, word, pos=""):

@@ -6,8 +6,8 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
+from sensemill import load_lexicon
 from sensemill.errors import ResourceError
-from sensemill.lexicons import load_lexicon
 from sensemill.resources import catalogue
 from sensemill.resources.download import download
 from sensemill.resources.store import Store

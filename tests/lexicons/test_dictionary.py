@@ -7,8 +7,9 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sensemill import load_lexicon
 from sensemill.errors import InputError, ResourceError
-from sensemill.lexicons import Relation, load_lexicon
+from sensemill.lexicons import Relation
 from sensemill.lexicons.compiling import in_memory
 from sensemill.lexicons.merging import merged
 from tests.lexicons.helpers import draft_of, number_of, relations_of, senses_of

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sensemill.language.spelling import all_plain, plain
 from sensemill.lexicons.compiling import in_memory
 from sensemill.lexicons.draft import Draft
-from sensemill.lexicons.words import all_plain, plain
-from sensemill.tables.records import Word
+from sensemill.records import Word
 from tests.lexicons.helpers import senses_of
 
 

@@ -2,8 +2,9 @@ import gzip
 
 import pytest
 
+from sensemill import load_lexicon
 from sensemill.errors import InputError, ResourceError
-from sensemill.lexicons import Relation, load_lexicon
+from sensemill.lexicons import Relation
 from sensemill.lexicons.compiling import in_memory
 from tests.lexicons.helpers import draft_of, relations_of, senses_of
 

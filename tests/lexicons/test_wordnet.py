@@ -3,8 +3,9 @@ from pathlib import PurePosixPath
 
 import pytest
 
+from sensemill import load_lexicon
 from sensemill.errors import InputError, ResourceError
-from sensemill.lexicons import Relation, load_lexicon
+from sensemill.lexicons import Relation
 from sensemill.resources import catalogue
 from sensemill.resources.archives import members
 from sensemill.resources.download import download

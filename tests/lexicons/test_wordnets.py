@@ -6,8 +6,9 @@ import tarfile
 
 import pytest
 
+from sensemill import load_lexicon
 from sensemill.errors import InputError
-from sensemill.lexicons import Relation, load_lexicon
+from sensemill.lexicons import Relation
 from sensemill.lexicons.princeton import interlingual_ids, synset_id
 from sensemill.resources.store import Store
 from tests.lexicons.helpers import draft_of, number_of, relations_of, senses_of

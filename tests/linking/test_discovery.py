@@ -2,20 +2,20 @@ import json
 
 import pytest
 
-from sensemill.discovery.discoverer import Discoverer
+from sensemill.discovery.job import DiscoverOptions
 from sensemill.discovery.signs import SignReader
 from sensemill.lexicons.compiling import in_memory
 from sensemill.lexicons.draft import Draft
-from sensemill.linking.options import DiscoverOptions
-from sensemill.tables.records import Use
+from sensemill.records import Use
 from tests.linking import world
 from tests.linking.world import CLOTHES, FOOD, MONEY, MUSIC, RIVER, UNSEEN
+from tests.modelled import discoverer_for
 
 
 @pytest.fixture
 def discover(lexicon, model, corpus):
     def run(words=None, lexicon=lexicon, model=model, corpora=(corpus,), **options):
-        discoverer = Discoverer(lexicon, model, DiscoverOptions(**options), corpora=corpora)
+        discoverer = discoverer_for(lexicon, model, DiscoverOptions(**options), corpora=corpora)
         found = [row for rows in discoverer.discover(words or discoverer.words()) for row in rows]
         return sorted(found, key=lambda row: -(row.score or 0))
 

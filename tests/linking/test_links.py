@@ -4,15 +4,16 @@ import numpy as np
 import pytest
 
 import sensemill
-from sensemill import InputError, ResourceError, load_model
-from sensemill.lexicons import load_lexicon
+from sensemill import InputError, ResourceError, load_lexicon, load_model
+from sensemill.discovery.job import DiscoverOptions
 from sensemill.lexicons.compiling import in_memory
 from sensemill.linking.examples import prototype_examples
-from sensemill.linking.linker import Linker
-from sensemill.linking.options import DiscoverOptions, LinkOptions, ScoreOptions
-from sensemill.tables.records import Word
+from sensemill.linking.job import LinkOptions
+from sensemill.records import Word
+from sensemill.scoring.job import ScoreOptions
 from tests.linking import world
 from tests.linking.world import CLOTHES, MONEY, MUSIC, RIVER
+from tests.modelled import linker_for
 from tests.plain_linking import PlainLinker
 
 
@@ -21,7 +22,7 @@ def by_topic(rows):
 
 
 def test_prototypes_link_to_their_senses_or_to_none(lexicon, model, method):
-    rock, bank = map(by_topic, Linker(lexicon, model, LinkOptions(method=method)).link(["rock", "bank"]))
+    rock, bank = map(by_topic, linker_for(lexicon, model, LinkOptions(method=method)).link(["rock", "bank"]))
     assert {topic: row.sense for topic, row in rock.items()} == {t: f"rock..{t}" for t in (MUSIC, CLOTHES)}
     assert bank[MONEY].sense == f"bank..{MONEY}"
     assert json.loads(bank[RIVER].probabilities)[""] > 10 * json.loads(bank[MONEY].probabilities)[""]
@@ -36,7 +37,7 @@ def test_prototypes_link_to_their_senses_or_to_none(lexicon, model, method):
 
 def assert_as_plain(lexicon, model, words):
     linker, plain = (
-        Linker(lexicon, model, LinkOptions(method="paper", neighbours=7)),
+        linker_for(lexicon, model, LinkOptions(method="paper", neighbours=7)),
         PlainLinker(lexicon, model, 7),
     )
     for word, rows in zip(words, linker.link(words), strict=True):
@@ -65,7 +66,7 @@ def test_rho_applies_to_the_prior_or_to_the_link(lexicon, model):
     def senses(**options):
         return [
             row.sense
-            for row in by_topic(Linker(lexicon, model, LinkOptions(**options)).link(["rock"])[0]).values()
+            for row in by_topic(linker_for(lexicon, model, LinkOptions(**options)).link(["rock"])[0]).values()
         ]
 
     assert not any(senses(rho=0.7))
@@ -76,7 +77,7 @@ def test_rho_applies_to_the_prior_or_to_the_link(lexicon, model):
 def test_a_word_that_cannot_be_judged_gets_a_status(model, method):
     draft = world.draft()
     draft.sense("zorblatt", "n", "zorblatt..1")  # with no relations and no gloss
-    linker = Linker(in_memory(draft), model, LinkOptions(method=method))
+    linker = linker_for(in_memory(draft), model, LinkOptions(method=method))
     answers = linker.link(["okänd", "aldrig", "sällan", "zorblatt", Word("rock", "v")])
     assert [[(row.status, row.probability) for row in rows] for rows in answers] == [
         [(status, None)] for status in ("unknown", "no_vector", "too_rare", "no_vector", "unknown")
@@ -87,14 +88,14 @@ def test_a_word_that_cannot_be_judged_gets_a_status(model, method):
 
 
 def test_a_name_and_a_noun_are_one_word_to_a_model_in_lower_case(model):
-    linker = Linker(world.lexicon(Falk=[world.PEOPLE]), model)
+    linker = linker_for(world.lexicon(Falk=[world.PEOPLE]), model)
     senses = {row.sense for row in by_topic(linker.link(["falk"])[0]).values()}
     assert senses == {f"falk..{world.BIRDS}", f"Falk..{world.PEOPLE}"}
     assert [word for word in linker.words() if word.lower() == "falk"] == ["falk"]
 
 
 def test_links_do_not_depend_on_the_batch(lexicon, model, method):
-    linker = Linker(lexicon, model, LinkOptions(method=method))
+    linker = linker_for(lexicon, model, LinkOptions(method=method))
     words = ["okänd", *linker.words()[:60], "rock"]
     for word, together in zip(words, linker.link(words), strict=True):
         [alone] = linker.link([word])
@@ -107,7 +108,7 @@ def test_links_do_not_depend_on_the_batch(lexicon, model, method):
 
 
 def test_vectors_are_exported_under_sense_ids(lexicon, model, tmp_path):
-    linker = Linker(lexicon, model)
+    linker = linker_for(lexicon, model)
     count = linker.write_vectors(tmp_path / "senses.txt")
     header, *lines = (tmp_path / "senses.txt").read_text().splitlines()
     vectors = {key: np.array(numbers, float) for key, *numbers in map(str.split, lines)}
@@ -119,7 +120,7 @@ def test_vectors_are_exported_under_sense_ids(lexicon, model, tmp_path):
 
 def test_a_prototypes_examples_are_of_its_meaning(lexicon, model, corpus):
     examples = prototype_examples(model, [corpus], "bank", count=3)
-    for topic, row in by_topic(Linker(lexicon, model).link(["bank"])[0]).items():
+    for topic, row in by_topic(linker_for(lexicon, model).link(["bank"])[0]).items():
         shown = [(use.text[:3], use.text[use.start : use.end]) for use in examples[row.prototype]]
         assert shown == [(topic, "bank")] * 3
     assert prototype_examples(model, [corpus], "okänd") == {}
@@ -141,21 +142,21 @@ def test_a_lexicon_of_another_language_is_refused(model):
     draft = world.draft()
     draft.language = "de"
     with pytest.raises(ResourceError, match="model is of sv and the lexicon of de"):
-        Linker(in_memory(draft), model)
+        linker_for(in_memory(draft), model)
 
 
 @pytest.mark.parametrize(
     ("kind", "options", "message"),
     [
-        (LinkOptions, {"method": "guess"}, "best or paper"),
+        (LinkOptions, {"method": "guess"}, "'best' or 'paper'"),
         (LinkOptions, {"neighbours": 0}, "neighbours"),
         (LinkOptions, {"rho": float("nan")}, "rho"),
-        (LinkOptions, {"rho_on": "both"}, "prior or link"),
-        (LinkOptions, {"corrections": [{"word": "a"}]}, "a word and a sense"),
+        (LinkOptions, {"rho_on": "both"}, "'prior' or 'link'"),
+        (LinkOptions, {"corrections": [{"word": "a"}]}, "sense: field required"),
         (LinkOptions, {"corrections": [{"word": "a", "sense": "", "prototype": 1}]}, "needs examples"),
         (LinkOptions, {"corrections": [{"word": "a", "sense": "", "examples": [["a", 0, 9]]}]}, "text, start"),
-        (ScoreOptions, {"listed": {"bank": "bank..1"}}, "a list of sense ids"),
-        (DiscoverOptions, {"rejected": [{"word": "a", "kind": "odd"}]}, "kind must be"),
+        (ScoreOptions, {"listed": {"bank": "bank..1"}}, "listed.bank"),
+        (DiscoverOptions, {"rejected": [{"word": "a", "kind": "odd"}]}, "kind: should be"),
     ],
 )
 def test_bad_options_are_refused(kind, options, message):

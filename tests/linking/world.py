@@ -6,7 +6,7 @@ from itertools import product
 from sensemill.lexicons.compiling import in_memory
 from sensemill.lexicons.draft import Draft
 from sensemill.lexicons.relations import Relation
-from sensemill.tables.records import Use
+from sensemill.records import Use
 
 TOPICS = [f"q{letter}x" for letter in "abcdefghijkl"]
 MUSIC, CLOTHES, MONEY, RIVER, BIRDS, PEOPLE, FOOD, TOOLS, *_, UNSEEN = TOPICS

@@ -1,9 +1,8 @@
 import pytest
 
-from sensemill.lexicons import load_lexicon
-from sensemill.mfs.options import MfsOptions
+from sensemill import load_lexicon, load_vectors
+from sensemill.mfs.job import MfsOptions
 from sensemill.mfs.ranker import Ranker
-from sensemill.vectors import load_vectors
 
 
 @pytest.fixture(scope="session")

@@ -8,8 +8,8 @@ import pytest
 from sensemill.lexicons import Lexicon, compiling, merging
 from sensemill.lexicons.draft import Draft
 from sensemill.lexicons.lexicon import LEXICON
-from sensemill.mfs.options import METHODS
-from sensemill.tables.records import Word
+from sensemill.options import METHODS
+from sensemill.records import Word
 
 
 def stored(store, name, draft):

@@ -3,7 +3,7 @@
 import pytest
 
 from sensemill import load_corpus, train, usual_senses
-from sensemill.mfs.options import METHODS
+from sensemill.options import METHODS
 from tests import world
 
 

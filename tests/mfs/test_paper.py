@@ -4,9 +4,9 @@ from functools import cache
 import numpy as np
 import pytest
 
+from sensemill import load_vectors
 from sensemill.lexicons import Feature
-from sensemill.tables.records import Word
-from sensemill.vectors import load_vectors
+from sensemill.records import Word
 from tests.plain_paper import cascade
 
 

@@ -8,9 +8,10 @@ import pytest
 
 from sensemill import Answer, InputError, usual_senses
 from sensemill.evaluation.usual import report, words_of
-from sensemill.mfs.options import METHODS, MfsOptions
-from sensemill.tables.inputs import read_labels
-from sensemill.tables.records import Word
+from sensemill.files.readers import read_labels
+from sensemill.mfs.job import MfsOptions
+from sensemill.options import METHODS
+from sensemill.records import Word
 
 
 def test_words_keep_their_order_spelling_and_duplicates(ranker):
@@ -94,8 +95,17 @@ def test_one_call_from_words_to_answers(store):
         ("", "unknown"),
     ]
     assert usual_senses("aardvark", store=store) == rows[:1]
-    with pytest.raises(InputError, match="one language at a time"):
-        usual_senses([Word("Hund", "n", "de")], lang="en", store=store)
+
+
+def test_one_call_answers_each_language_with_its_own_lexicon(store, tmp_path):
+    (tmp_path / "de.tsv").write_text("word\tsense\nHund\thund.1\n")
+    words = [Word("Hund", language="de"), ("dog", "n"), Word("Hund", language="German")]
+    rows = usual_senses(words, lexicon=f"de={tmp_path / 'de.tsv'}", store=store)
+    assert [(row.language, row.sense) for row in rows] == [
+        ("de", "hund.1"),
+        ("en", "02084071-n"),
+        ("de", "hund.1"),
+    ]
 
 
 def test_answering_loads_no_heavy_library(ranker):

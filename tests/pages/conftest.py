@@ -4,12 +4,12 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from sensemill import load_corpus, load_lexicon, train
-from sensemill.adagram import TrainOptions
+from sensemill.adagram.options import TrainOptions
 from tests import world
 from tests.servers import Server, program
 from workers.backend import Backend
 from workers.review.desk import Desk
-from workers.service import Service
+from workers.service.service import Service
 from workers.settings import Settings
 
 # Without these, Chromium calls its maker's hosts.

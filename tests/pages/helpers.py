@@ -5,7 +5,7 @@ import io
 
 import pytest
 
-from sensemill.runs import Request
+from sensemill.runs import InputFile, Request
 from tests import world
 
 RIVER = world.TOPICS["river"].split()
@@ -19,7 +19,7 @@ def request(kind, model="desk-model", **options):
 
 def finished(runs, asked, text):
     """The id of a run that a service or a client has seen through."""
-    run = runs.wait(runs.submit_file(asked, text.encode(), "input.tsv").id)
+    run = runs.wait(runs.start(asked, InputFile(text.encode(), "input.tsv")).id)
     assert (run.state, run.failed) == ("done", 0), (run.error, runs.failures(run.id))
     return run.id
 

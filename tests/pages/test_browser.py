@@ -6,9 +6,10 @@ import wn
 from playwright.sync_api import expect
 from python_calamine import CalamineWorkbook
 
+from sensemill.runs import InputFile
 from tests.pages.helpers import RIVER, finished, records, request, table, uses
 from workers.backend import Backend
-from workers.service import Service
+from workers.service.service import Service
 
 UNNAMED = """[...document.querySelectorAll("a, button, select, textarea, input:not([type=hidden])")]
     .filter((each) => !(each.labels?.length || each.ariaLabel || each.matches("a, button") && each.textContent))
@@ -87,7 +88,7 @@ def test_from_an_upload_through_verdicts_by_keyboard_to_a_spreadsheet(page, fold
 
 def test_progress_is_live_and_a_sample_judged_blind_fills_in_the_report(page, settings):
     service = Service(Backend.open(settings), own=True)
-    run = service.submit_file(request("mfs", None), b"bank\n" * 1500, "words.txt")
+    run = service.start(request("mfs", None), InputFile(b"bank\n" * 1500, "words.txt"))
     page.goto(f"/desk/runs/{run.id}")
     expect(page.locator("#progress")).to_contain_text("0 of 1,500")
 

@@ -51,7 +51,7 @@ def test_wn_loads_the_extension_and_finds_the_hypernym_in_its_base(folder, base,
         accepted("mouse", naming, descriptor, '<script> & "it"'),
         accepted("mouse", naming, "", subject="2"),
     ]
-    path = written(folder / "new.xml", wn_lmf(senses, load_lexicon(source), ["a credit"]))
+    path = written(folder / "new.xml", wn_lmf(senses, load_lexicon(source).meta, ["a credit"]))
     wn.add(path, progress_handler=None)
     first, second = wn.Wordnet(f"{base}:{version} sensemill-en").synsets("mouse")
     assert (first.definition(), first.examples()) == ('<script> & "it"', ["a mouse & <b>"])
@@ -63,14 +63,14 @@ def test_wn_loads_the_extension_and_finds_the_hypernym_in_its_base(folder, base,
 def test_senses_of_a_dictionary_make_a_wordnet_of_their_own(folder):
     lexicon = load_lexicon(written(folder / "own.tsv", "word\tsense\ndevice\tdevice.1\n"))
     senses = [accepted("ice mouse", "own", "device.1", "a pointer")]
-    wn.add(path := written(folder / "new.xml", wn_lmf(senses, lexicon, [])), progress_handler=None)
+    wn.add(path := written(folder / "new.xml", wn_lmf(senses, lexicon.meta, [])), progress_handler=None)
     assert [synset.definition() for synset in wn.synsets("ice mouse")] == ["a pointer"]
     report = validate.validate(lmf.load(path, None)["lexicons"][0], select=["E"], progress_handler=None)
     assert not any(check["items"] for check in report.values())
     with pytest.raises(InputError, match="need SALDO"):
         saldo_rows(senses, lexicon, [])
     with pytest.raises(InputError, match="like oewn:2024"):
-        wn_lmf(senses, lexicon, [], "oewn")
+        wn_lmf(senses, lexicon.meta, [], "oewn")
 
 
 def test_saldo_rows_take_the_next_numbers_and_can_be_appended(folder):

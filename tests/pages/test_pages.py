@@ -14,7 +14,7 @@ from tests import world
 from tests.babelnet_server import KEY, BabelNetServer, Content
 from tests.pages.helpers import finished, on_both, request, table, uses
 from tests.servers import command, until
-from workers.service import Service
+from workers.service.service import Service
 
 
 @pytest.fixture
@@ -164,7 +164,7 @@ def test_bad_requests_get_a_page_that_says_what_is_wrong(web, service):
         (web.get(f"/desk/runs/{run}?q=%00&show=%00&start=999999"), 200, "Nothing matches"),
         (web.post("/desk/new", data={"text": " "}), 422, "Paste a list"),
         (web.post("/desk/new", data={"kind": "link"}), 422, "Choose a model"),
-        (web.post("/desk/new", data={"kind": "train", "model": "x"}), 422, "Kind"),
+        (web.post("/desk/new", data={"kind": "train", "model": "x"}), 422, "starts no train run"),
         (web.post("/desk/new", data={"text": "a", "lexicon": "/etc"}), 422, "Cannot find the lexicon"),
         (web.post("/desk/samples", data={"model": "desk-model"}), 422, "holds no words"),
         (web.post(f"/desk/runs/{run}/review/undo", data={"verdict": 5}), 404, "has no verdict"),

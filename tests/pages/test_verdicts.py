@@ -9,10 +9,11 @@ from python_calamine import CalamineWorkbook
 from sklearn.metrics import cohen_kappa_score
 
 from sensemill.errors import InputError, LimitError, NotFoundError
-from sensemill.review.verdicts import consensus, naming_of
-from sensemill.runs import Request
+from sensemill.lexicons.lexicon import naming_of
+from sensemill.review.verdicts import consensus
+from sensemill.runs import InputFile, Request
 from tests.pages.helpers import about, finished, on_both, records, request, table, uses
-from workers.review.labels import judged_uses
+from workers.review.labels import judged_items
 
 ONE, TWO, THREE = "reviewer 1", "reviewer 2", "reviewer 3"
 
@@ -95,7 +96,7 @@ def test_a_run_keeps_the_verdicts_that_stood_when_it_started_and_a_tie_has_no_ef
     service = desk.service
     links = finished(service, request("link"), "rock")
     desk.judge(links, 0, "unlisted", reviewer=ONE)
-    waiting = service.submit_file(request("link"), b"rock", "words.txt")
+    waiting = service.start(request("link"), InputFile(b"rock", "words.txt"))
     desk.judge(links, 0, "rock.stone", reviewer=TWO)
     tied = finished(service, request("link"), "rock")
     desk.judge(links, 0, "rock.stone", reviewer=THREE)
@@ -134,7 +135,7 @@ def test_agreement_is_cohens_and_conflicts_leave_out_the_unclear(desk):
     expected = cohen_kappa_score(*([letter == "u" for letter in own[:8]] for own in given.values()))
     assert pair == ("use", ONE, TWO, 8, 5 / 8, pytest.approx(expected))
     assert len(desk.conflicts()) == 2 * 3
-    labels = judged_uses(desk.database, desk.service.run(run))
+    labels = judged_items(desk.database, desk.indexes.of(desk.service.run(run)))
     assert list(labels.values()) == [False, False, False, True, True, None, False, True, False]
 
 

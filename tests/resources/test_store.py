@@ -11,15 +11,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sensemill.arrays import Index, Ragged, Strings
 from sensemill.errors import InputError, ResourceError
-from sensemill.resources.arrays import Index, Ragged, Strings
+from sensemill.resources import derived
 from sensemill.resources.catalogue import Entry
 from sensemill.resources.download import download
-from sensemill.resources.resource import Kind
+from sensemill.resources.resource import ResourceKind
 from sensemill.resources.store import Store
 from tests.servers import free_port
 
-KIND = Kind("lexicon", 1)
+KIND = ResourceKind("lexicon", 1)
 
 
 def copy_bytes(path, builder, options):
@@ -76,7 +77,7 @@ def test_a_killed_compilation_leaves_nothing_that_counts(empty, source):
     script = (
         "import os, sys; from sensemill.resources.store import *\n"
         "def die(path, builder, options): (builder.folder / 'half').touch(); os._exit(9)\n"
-        "Store(sys.argv[1]).resolve(Kind('lexicon', 1), sys.argv[2], die)"
+        "Store(sys.argv[1]).resolve(ResourceKind('lexicon', 1), sys.argv[2], die)"
     )
     assert subprocess.run([sys.executable, "-c", script, empty.home, source]).returncode == 9
     assert empty.ids() == []
@@ -101,7 +102,7 @@ def test_names(empty, source):
     empty.name("mine", resource)
     assert empty.resolve(KIND, "mine", copy_bytes).id == resource.id
     with pytest.raises(ResourceError, match="is a lexicon resource, not vectors"):
-        empty.resolve(Kind("vectors", 1), "mine", copy_bytes)
+        empty.resolve(ResourceKind("vectors", 1), "mine", copy_bytes)
     for name in ["../up", "wordnet", "", resource.id]:
         with pytest.raises(InputError):
             empty.name(name, resource)
@@ -124,6 +125,43 @@ def test_downloads_are_verified_and_made_once(source, tmp_path):
     server.shutdown()
     server.server_close()
     assert download(right, folder).read_bytes() == b"some words"
+
+
+def test_a_broken_download_goes_on_where_it_stopped(tmp_path):
+    content, ranges = bytes(range(256)) * 1000, []
+
+    class CutsOff(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            ranges.append(self.headers["Range"])
+            start = int(ranges[-1][6:-1]) if ranges[-1] and self.headers["If-Range"] == '"one"' else 0
+            self.send_response(206 if start else 200)
+            self.send_header("ETag", '"one"')
+            self.send_header("Content-Length", str(len(content) - start))
+            self.end_headers()
+            self.wfile.write(content[start : start + 150_000])
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), CutsOff) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        entry = Entry("it", "lexicon", "It", "CC0", url=f"http://127.0.0.1:{server.server_port}/source")
+        assert download(entry, tmp_path).read_bytes() == content
+        server.shutdown()
+    assert ranges == [None, "bytes=150000-"]
+
+
+def test_derived_tables_are_kept_until_the_code_changes(empty, source, tmp_path, monkeypatch):
+    resource, calls = empty.resolve(KIND, source, copy_bytes), []
+    code = tmp_path / "library" / "signal.py"
+    code.parent.mkdir()
+    monkeypatch.setattr(derived, "_LIBRARY", code.parent)
+    monkeypatch.setattr(derived, "code_version", derived.code_version.__wrapped__)
+
+    def compute():
+        calls.append(code.read_text())
+        return {"numbers": np.array([len(calls)])}
+
+    for text, expected in [("weight = 1", 1), ("weight = 1", 1), ("weight = 2", 2)]:
+        code.write_text(text)
+        assert derived.derive(empty, "scores", [resource], compute)["numbers"].tolist() == [expected]
 
 
 def test_offline_the_error_says_what_to_get(tmp_path):

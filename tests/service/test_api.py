@@ -4,7 +4,7 @@ import json
 import pytest
 
 from sensemill.errors import InputError, NotFoundError
-from sensemill.tables.records import Use, Word
+from sensemill.records import Use, Word
 from tests import world as made_up
 from tests.servers import rows_of
 

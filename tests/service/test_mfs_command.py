@@ -73,7 +73,7 @@ def test_a_terminal_gets_a_table_and_no_escape_from_a_word(world, tmp_path):
         ([], "\n\n", "standard input: the list holds no words"),
         (["--lexicon", "nowhere"], "rock", "cannot find the lexicon 'nowhere'"),
         (["--lexicon", "wordnet", "--lang", "de"], "rock", "not de"),
-        (["--method", "worst"], "rock", "must be best or paper"),
+        (["--method", "worst"], "rock", "should be 'best' or 'paper'"),
         (["--out", "results.pdf"], "rock", "must end in one of"),
         (["uses.tsv", "--out", "uses.tsv"], "", "this is the input"),
         (["--server", "http://user:secret@127.0.0.1:1"], "rock", "cannot reach http://127.0.0.1:1"),

@@ -1,29 +1,29 @@
 """The runner and the queue on both databases, with a kind of job whose failures the test decides."""
 
 import time
+from dataclasses import replace
 
 import pytest
 
 from db import batches, outcomes
 from db.batches import Scope
 from sensemill.errors import InputError, Postponed, TransientError
-from sensemill.mfs.options import Answer, MfsOptions
+from sensemill.jobs import JOBS
+from sensemill.mfs.job import Answer
+from sensemill.records import Word
 from sensemill.runs import Request
-from sensemill.tables.records import Word
-from workers import intake
 from workers.backend import Backend
-from workers.kinds import mfs
-from workers.runner import Runner
-from workers.service import Service
+from workers.queue.runner import Runner
+from workers.service import intake
+from workers.service.service import Service
 from workers.settings import Settings
-from workers.tasks import Kind
 
 
 class Bench:
     def __init__(self, backend):
         self.service, self.backend, self.troubles = Service(backend, own=True), backend, {}
 
-    def work(self, jobs, round):
+    def work(self, jobs):
         for job in jobs:
             if trouble := self.troubles.get(job.word):
                 raise trouble
@@ -42,15 +42,8 @@ class Bench:
 @pytest.fixture
 def bench(database_url, monkeypatch):
     made = Bench(Backend.open(Settings(database_url=database_url, lease_seconds=5)))
-    kind = Kind(
-        options=MfsOptions,
-        reads="words",
-        takes=(),
-        resolve=lambda *_: {},
-        start=lambda _: made.work,
-        batch_size=3,
-    )
-    monkeypatch.setattr(mfs, "KIND", kind)
+    kind = replace(JOBS["mfs"], choose=lambda *_: {}, open=lambda *_: made.work, batch_size=3)
+    monkeypatch.setitem(JOBS, "mfs", kind)
     yield made
     made.backend.database.engine.dispose()
 

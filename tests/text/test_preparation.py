@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sensemill import InputError
-from sensemill.tables.records import Use
+from sensemill.records import Use
 from sensemill.text import Preparation
 from sensemill.text.multiwords import Multiwords
 from sensemill.text.tokens import tokenize
@@ -109,9 +109,8 @@ def test_tokenized_text_takes_no_lexicon(corpus_of, swedish):
 )
 @pytest.mark.parametrize("tokenized", [False, True])
 def test_the_word_of_a_use_is_found(corpus_of, word, text, found, tokenized):
-    contexts = UseReader(corpus_of("two", tokenized=tokenized)).contexts([Use("x", "x y"), Use(word, text)], 2)
-    start, end = contexts.starts[1], contexts.ends[1]
-    assert (text[start:end] if start >= 0 else None) == found
+    _, use = UseReader(corpus_of("two", tokenized=tokenized)).locate([Use("x", "x y"), Use(word, text)])
+    assert (text[use.start : use.end] if use else None) == found
 
 
 def test_later_sentences_are_prepared_like_the_corpus(corpus_of, swedish):
@@ -123,7 +122,8 @@ def test_later_sentences_are_prepared_like_the_corpus(corpus_of, swedish):
         Use("fil", "xyzzy filen"),
         Use("fil", "inget"),
     ]
-    contexts = UseReader(corpus).contexts(uses, 5)
+    reader = UseReader(corpus)
+    contexts = reader.contexts([*reader.locate(uses[:3]), uses[3]], 5)
     expected = corpus.contexts(corpus.sample(corpus.find(["fil"]), 1).values, 5)[0]
     assert contexts.ids[0].tolist() == contexts.ids[1].tolist() == expected.tolist()
     assert (contexts.ids[2:] == -1).all()
@@ -132,5 +132,5 @@ def test_later_sentences_are_prepared_like_the_corpus(corpus_of, swedish):
 
 def test_a_target_is_not_swallowed_by_a_multiword_entry(corpus_of, swedish):
     corpus = corpus_of("hon om", **swedish)
-    contexts = UseReader(corpus).contexts([Use("tycka", "hon tyckte om")], 1)
+    contexts = UseReader(corpus).contexts([Use("tycka", "hon tyckte om", start=4, end=10)], 1)
     assert corpus.words.take(contexts.ids[0]) == ["hon", "om"]

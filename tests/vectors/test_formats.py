@@ -14,8 +14,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sensemill import load_vectors
 from sensemill.errors import InputError, LimitError, ResourceError
-from sensemill.vectors import load_vectors
 
 WORDS = ["the", "New_York", ". . .", "a\u00a0b", "ёж", "café", "####"]
 ROWS = np.random.default_rng(0).normal(size=(len(WORDS), 5)).astype(np.float32)

@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 from safetensors.numpy import save_file
 
+from sensemill import load_vectors
 from sensemill.errors import InputError, ResourceError
 from sensemill.resources.store import Store
-from sensemill.vectors import load_vectors, unit
+from sensemill.vectors import unit
 
 TABLE = np.arange(1, 9, dtype=np.float16).reshape(4, 2)
 TOKENIZER = {

@@ -6,33 +6,39 @@ from functools import lru_cache, partial
 
 from db import browsing, verdicts
 from sensemill.errors import InputError, NotFoundError
+from sensemill.files.readers import labels_in
+from sensemill.files.writing import FORMATS
 from sensemill.review.verdicts import Agreement, Imported, Verdict, one_line
 from sensemill.runs import Request, Run
-from sensemill.tables.inputs import labels_in
-from sensemill.tables.writing import FORMATS
-from workers import intake
+from sensemill.scoring.job import SCORE
 from workers.review import exports, labels
-from workers.review.evidence import Evidence
 from workers.review.index import Indexes
-from workers.review.judging import Item, verdict_on
+from workers.review.items import Item, NewEntry, item_of
 from workers.review.reports import Reports
-from workers.service import Service
+from workers.review.sources import RunSources
+from workers.service import intake
+from workers.service.service import Service
 
 NAME_CHARACTERS = 100
 
 
 class Desk:
+    """Gives, undoes, imports and exports verdicts."""
+
     def __init__(self, service: Service):
-        self.service, self.database, self.store = service, service.backend.database, service.backend.store
-        self.indexes, self.reports = Indexes(self.database), Reports(self.database)
-        self.evidence: Callable[[int, str], Evidence] = lru_cache(16)(partial(Evidence, service.backend))
+        self.service = service
+        self.database = service.backend.database
+        self.store = service.backend.store
+        self.indexes = Indexes(self.database)
+        self.reports = Reports(self.database)
+        self.sources: Callable[[int, str], RunSources] = lru_cache(16)(partial(RunSources, service.backend))
 
     def item(self, run: Run, job: int, row: int) -> Item:
         with self.database.read() as connection:
             rows = browsing.rows(connection, run.kind, run.id, [job])
         if not 0 <= row < len(rows):
             raise NotFoundError(f"job {job} of run {run.id} has no row {row}")
-        return Item(run, rows[row], rows, self.evidence(run.id, rows[row].language))
+        return item_of(run, rows[row], rows, self.sources(run.id, rows[row].language))
 
     def judge(
         self,
@@ -48,7 +54,7 @@ class Desk:
     ) -> Verdict:
         """Give a verdict on a job's row, counted from 0. The last three describe an accepted new sense."""
         item = self.item(self.service.run(run_id), job, row)
-        verdict = verdict_on(item, answer, checked_name(reviewer), gloss, descriptor, pos)
+        verdict = item.verdict(answer, checked_name(reviewer), NewEntry(gloss, descriptor, pos))
         with self.database.write() as connection:
             verdicts.add(connection, [verdict])
             return verdicts.newest(connection, 1, reviewer=verdict.reviewer, subjects=[verdict.subject])[0]
@@ -66,23 +72,22 @@ class Desk:
         with self.database.read() as connection:
             return verdicts.conflicts(connection, start, limit)[1]
 
-    def sample(
-        self, request: Request, words: Sequence[str], size: int, seed: int, *, key: str | None = None
-    ) -> Run:
+    def sample(self, request: Request, words: Sequence[str], size: int, seed: int, *, key: str = "") -> Run:
         """Start a score run on a random sample of each word's uses."""
-        request = dataclasses.replace(request, kind="score")
+        request = dataclasses.replace(request, kind=SCORE.name)
         uses = labels.draw(request, self.store, words, size, seed)
         title = request.title or f"Sample of {', '.join(words)[:200]} (seed {seed})"
         return self.service.submit(dataclasses.replace(request, title=title), intake.of_uses(uses), key=key)
 
     def import_labels(
-        self, request: Request, data: bytes, name: str, *, reviewer: str, key: str | None = None
+        self, request: Request, data: bytes, name: str, *, reviewer: str, key: str = ""
     ) -> Imported:
         """Store labelled uses as one reviewer's verdicts. With a model, also start a run that scores them."""
         read = labels_in(data, name)
-        given, run = labels.as_verdicts(read, request, self.store, checked_name(reviewer)), None
+        given = labels.as_verdicts(read, request, self.store, checked_name(reviewer))
+        run = None
         if request.model:
-            request = dataclasses.replace(request, kind="score", title=request.title or name)
+            request = dataclasses.replace(request, kind=SCORE.name, title=request.title or name)
             run = self.service.submit(request, intake.of_uses(label.use for label in read), key=key)
         with self.database.write() as connection:
             verdicts.add(connection, given)

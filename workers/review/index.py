@@ -14,15 +14,16 @@ import numpy as np
 
 from db import browsing
 from db.database import Database
-from db.verdicts import key_of
-from sensemill.resources.arrays import Array, spans
+from db.subjects import Subjects
+from sensemill.arrays import Array, spans
+from sensemill.language.spelling import key_of
 from sensemill.runs import Run
-from workers.review.subjects import Subjects
 
 _QUICK_JOBS = 2000  # a run of this size is indexed while its page waits
 _JOBS_AT_ONCE = 5000
 _WORD_BYTES = 40
-_KEPT_RUNS, _KEPT_ITEMS = 64, 5_000_000
+_KEPT_RUNS = 64
+_KEPT_ITEMS = 5_000_000
 _TYPES: tuple[Any, ...] = (
     np.int32,
     np.int32,
@@ -36,11 +37,12 @@ _TYPES: tuple[Any, ...] = (
 )
 
 
-class Index:
+class RunIndex:
     """The items of a run's first `jobs` jobs, numbered in input order. Each array has a value for each item."""
 
     def __init__(self, database: Database, run: Run, jobs: int):
-        self.stamp, self.whole = _stamp(run), jobs >= run.total
+        self.stamp = _stamp(run)
+        self.whole = jobs >= run.total
         self.group_names: list[str] = []
         self.language_names = [part.language for part in run.languages]
         parts = [[np.empty(0, kind) for kind in _TYPES], *self._parts(database, run, min(jobs, run.total))]
@@ -115,7 +117,8 @@ class Index:
         return next((item for item in range(first, stop) if self.rows[item] == row), None)
 
     def _parts(self, database: Database, run: Run, jobs: int) -> Iterator[list[Array]]:
-        subject, groups = Subjects(run), dict[str, int]()
+        subject = Subjects(run)
+        groups = dict[str, int]()
         languages = {name: number for number, name in enumerate(self.language_names)}
         for start in range(0, jobs, _JOBS_AT_ONCE):
             with database.read() as connection:
@@ -144,16 +147,17 @@ class Indexes:
 
     def __init__(self, database: Database):
         self._database = database
-        self._kept: OrderedDict[int, Index] = OrderedDict()
-        self._coming: dict[int, Future[Index]] = {}
-        self._lock, self._turn = threading.Lock(), threading.Lock()
+        self._kept: OrderedDict[int, RunIndex] = OrderedDict()
+        self._coming: dict[int, Future[RunIndex]] = {}
+        self._lock = threading.Lock()
+        self._turn = threading.Lock()
 
-    def of(self, run: Run, *, wait: bool = False) -> Index:
+    def of(self, run: Run, *, wait: bool = False) -> RunIndex:
         """The run's index. Until that is made, and unless told to `wait`, an older or partial one."""
         with self._lock:
             index = self._kept.get(run.id)
         if index is None or ((run.total <= _QUICK_JOBS or not index.whole) and index.stamp != _stamp(run)):
-            index = self._keep(run, Index(self._database, run, _QUICK_JOBS))
+            index = self._keep(run, RunIndex(self._database, run, _QUICK_JOBS))
         with self._lock:
             if run.id in self._kept:
                 self._kept.move_to_end(run.id)
@@ -167,11 +171,11 @@ class Indexes:
         index = coming.result()
         return index if run.active or is_current(index, run) else self._keep(run, self._whole(run))
 
-    def _whole(self, run: Run) -> Index:
+    def _whole(self, run: Run) -> RunIndex:
         with self._turn:
-            return Index(self._database, run, run.total)
+            return RunIndex(self._database, run, run.total)
 
-    def _make(self, run: Run, coming: Future[Index]) -> None:
+    def _make(self, run: Run, coming: Future[RunIndex]) -> None:
         try:
             coming.set_result(self._keep(run, self._whole(run)))
         except Exception as error:  # whoever asks next tries again
@@ -180,7 +184,7 @@ class Indexes:
             with self._lock:
                 del self._coming[run.id]
 
-    def _keep(self, run: Run, index: Index) -> Index:
+    def _keep(self, run: Run, index: RunIndex) -> RunIndex:
         with self._lock:
             kept = self._kept
             if index.whole or run.id not in kept or not kept[run.id].whole:
@@ -191,7 +195,7 @@ class Indexes:
         return index
 
 
-def is_current(index: Index, run: Run) -> bool:
+def is_current(index: RunIndex, run: Run) -> bool:
     return index.whole and index.stamp == _stamp(run)
 
 

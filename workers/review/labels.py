@@ -7,39 +7,37 @@ import numpy as np
 
 from db import verdicts
 from db.database import Database
+from db.subjects import subject_of
 from sensemill import limits
 from sensemill.errors import InputError, LimitError
-from sensemill.lexicons import load_lexicon
+from sensemill.files.readers import checked_word
+from sensemill.inputs.choice import Named
+from sensemill.inputs.opened import Inputs
+from sensemill.records import Label, Use
 from sensemill.resources.store import Store
-from sensemill.review.verdicts import CONFLICT, UNCLEAR, UNLISTED, Verdict, consensus
-from sensemill.runs import Request, Run
-from sensemill.tables.inputs import checked_word
-from sensemill.tables.records import Label, Use
-from workers.choices import Choice, default_language
-from workers.review.effects import naming_in
-from workers.review.index import Index
-from workers.review.subjects import subject_of
+from sensemill.review.verdicts import UNCLEAR, UNLISTED, Verdict, found_unlisted
+from sensemill.runs import Request
+from workers.review.index import RunIndex
 
 
 def draw(request: Request, store: Store, words: Sequence[str], size: int, seed: int) -> list[Use]:
     """Up to `size` different sentences for each word, drawn at random from the corpora."""
-    from sensemill.adagram import load_model
-    from sensemill.linking.api import corpora_for
-
     lemmas = list(dict.fromkeys(checked_word(word).word for word in words))
     if not lemmas or size < 1 or seed < 0:
         raise InputError("a sample needs a word, a size from 1 and a seed from 0")
     if len(lemmas) * size > limits.SAMPLED_USES:
         raise LimitError(f"a sample may have at most {limits.SAMPLED_USES:,} uses")
-    choice = Choice(request, default_language(request, store), store)
-    model = load_model(choice.required("model"), language=choice.language, store=store)
-    corpora = corpora_for(model, choice.all("corpus") or None, store)
+    named = Named.in_request(request, store)
+    choice = named.choice(named.language)
+    corpora = choice.corpora_for(choice.model())
     if not corpora:
         raise InputError("the model's own corpus is not here; name a corpus to draw from")
-    random, uses = np.random.default_rng(seed), []
+    random = np.random.default_rng(seed)
+    uses = []
     for lemma in lemmas:
         found = [corpus.sample(corpus.find([lemma]), len(corpus)).values for corpus in corpora]
-        owners, positions = np.repeat(np.arange(len(found)), list(map(len, found))), np.concatenate(found)
+        owners = np.repeat(np.arange(len(found)), list(map(len, found)))
+        positions = np.concatenate(found)
         if not len(positions):
             raise InputError(f"the corpus has no uses of {lemma!r}; give each word in its base form")
         # Twice as many, since a corpus repeats some sentences.
@@ -52,48 +50,39 @@ def draw(request: Request, store: Store, words: Sequence[str], size: int, seed: 
 
 
 def as_verdicts(labels: Sequence[Label], request: Request, store: Store, reviewer: str) -> list[Verdict]:
-    by_language, default = defaultdict(list), ""
+    """Labelled uses as one reviewer's verdicts. Their senses must be those of the request's lexicon."""
     for label in labels:
         if not label.use.text.strip():
             raise InputError(
                 f"a label of {label.use.word!r} has no text; the table needs word, text and senses"
             )
-        if not label.use.language:
-            default = default or default_language(request, store)
-        by_language[label.use.language or default].append(label)
+    named = Named.in_request(request, store)
     found = []
-    for language, own in by_language.items():
-        lexicon = load_lexicon(Choice(request, language, store).all("lexicon"), language=language, store=store)
+    for language, places in named.by_language([label.use.language for label in labels]).items():
+        inputs = Inputs(language, named.choice(language).lexicon(), store)
+        naming = inputs.lexicon.naming
+        lexicon = inputs.lexicon_resource
+        own = [labels[place] for place in places]
         ids = sorted({sense for label in own for sense in label.senses if sense.casefold() != UNCLEAR})
-        if missing := [id for id, synset in zip(ids, lexicon.id_index.find(ids), strict=True) if synset < 0]:
-            raise InputError(
-                f"{lexicon.meta['title']} has no sense {missing[0][:80]!r}; choose the labels' lexicon"
-            )
-        same = {"naming": naming_in(lexicon), "lexicon": lexicon.resource.id}
+        for id, is_known in zip(ids, inputs.lexicon.has_senses(ids), strict=True):
+            if not is_known:
+                raise InputError(
+                    f"{lexicon.meta['title']} has no sense {id[:80]!r}; choose the labels' lexicon"
+                )
         for (word, text, pos, _, start, end), senses in own:
             answer = UNCLEAR if UNCLEAR in map(str.casefold, senses) else " ".join(sorted(senses)) or UNLISTED
-            subject = subject_of("use", same["naming"], "", language, word, text, start)
+            subject = subject_of("use", naming, "", language, word, text, start)
             verdict = Verdict("use", language, word, answer, reviewer, pos=pos, text=text, start=start, end=end)
-            found.append(verdict._replace(subject=subject, naming=same["naming"], lexicon=same["lexicon"]))
+            found.append(verdict._replace(subject=subject, naming=naming, lexicon=lexicon.id))
     return found
 
 
-def judged_items(database: Database, index: Index) -> dict[int, bool | None]:
+def judged_items(database: Database, index: RunIndex) -> dict[int, bool | None]:
     """Whether most reviewers found each judged use unlisted; None if it is unclear or they are divided."""
     with database.read() as connection:
         given = verdicts.answers(connection, "use")
     items, places = index.about("".join([subject for subject, _ in given]))
     votes = defaultdict(list)
     for item, place in zip(items.tolist(), places.tolist(), strict=True):
-        answer = given[place][1]
-        votes[item].append(answer if answer in (UNLISTED, UNCLEAR) else "listed")
-    settled = {item: consensus(answers) for item, answers in sorted(votes.items())}
-    return {
-        item: None if answer in (UNCLEAR, CONFLICT) else answer == UNLISTED for item, answer in settled.items()
-    }
-
-
-def judged_uses(database: Database, run: Run) -> dict[int, bool | None]:
-    """`judged_items` of a score run, by the position of each use."""
-    index = Index(database, run, run.total)
-    return {int(index.jobs[item]): label for item, label in judged_items(database, index).items()}
+        votes[item].append(given[place][1])
+    return {item: found_unlisted(answers) for item, answers in sorted(votes.items())}

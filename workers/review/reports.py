@@ -8,7 +8,7 @@ from typing import NamedTuple
 from db import verdicts
 from db.database import Database
 from sensemill.evaluation.auc import AucReport, Judged, auc_report
-from workers.review.index import Index
+from workers.review.index import RunIndex
 from workers.review.labels import judged_items
 
 _PATIENCE = 0.03  # seconds
@@ -28,11 +28,13 @@ class Reports:
     """Resampling thousands of uses takes longer than a page may, so it is done in the background."""
 
     def __init__(self, database: Database):
-        self._database, self._pool, self._lock = database, ThreadPoolExecutor(1), threading.Lock()
+        self._database = database
+        self._pool = ThreadPoolExecutor(1)
+        self._lock = threading.Lock()
         self._kept: dict[int, LiveReport] = {}
         self._coming: dict[int, Future[LiveReport]] = {}
 
-    def of(self, run_id: int, index: Index) -> LiveReport:
+    def of(self, run_id: int, index: RunIndex) -> LiveReport:
         """The report or, while a newer one is being made, the one before."""
         with self._database.read() as connection:
             state = "-".join(map(str, (*verdicts.stamp(connection), len(index))))
@@ -43,7 +45,7 @@ class Reports:
                 coming = self._coming[run_id] = self._pool.submit(self._make, run_id, index, state)
         return kept if kept and not wait([coming], _PATIENCE).done else coming.result()
 
-    def _make(self, run_id: int, index: Index, state: str) -> LiveReport:
+    def _make(self, run_id: int, index: RunIndex, state: str) -> LiveReport:
         labels = judged_items(self._database, index)
         groups = index.language_names if len(index.language_names) > 1 else [""]
         records = [

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from db import browsing, verdicts
-from sensemill.resources.arrays import Array
+from db.subjects import Subjects
+from sensemill.arrays import Array
 from sensemill.review.verdicts import Verdict, by_subject
 from sensemill.runs import Run
 from workers.review.desk import Desk
-from workers.review.subjects import Subjects
 
 Place = tuple[int, int]
 """An item's job, and its row in that job."""
@@ -41,8 +41,13 @@ class Turn(NamedTuple):
 
 
 class Selection:
+    """The items of a run that pass a person's filters, in their order."""
+
     def __init__(self, desk: Desk, run: Run, wanted: Wanted):
-        self._database, self._run, self._sort, self._subject = desk.database, run, wanted.sort, Subjects(run)
+        self._database = desk.database
+        self._run = run
+        self._sort = wanted.sort
+        self._subject = Subjects(run)
         self.index = index = desk.indexes.of(run)
         self._chosen = np.ones(len(index), bool)
         if wanted.q.strip():
@@ -70,9 +75,11 @@ class Selection:
 
     def turn(self, reviewer: str, after: Place | None, *, again: bool = False) -> Turn:
         """The first item past `after` that the reviewer has not judged, or with `again` any."""
-        index, judged = self.index, self._judged(reviewer=reviewer)
+        index = self.index
+        judged = self._judged(reviewer=reviewer)
         queue = self._chosen & index.judgeable
-        waiting, last = queue.copy() if again else queue & ~judged, after and index.item(*after)
+        waiting = queue.copy() if again else queue & ~judged
+        last = after and index.item(*after)
         if last is not None:
             waiting[last] = True  # it may have left the selection, but still marks the place
         order = index.ordered(waiting, self._sort)

@@ -33,8 +33,11 @@ Ledger = Callable[[], AbstractContextManager[Account]]
 
 
 class MemoryLedger:
+    """A `Ledger` that lasts as long as the process."""
+
     def __init__(self) -> None:
-        self._account, self._lock = Account(), Lock()
+        self._account = Account()
+        self._lock = Lock()
 
     @contextmanager
     def __call__(self) -> Iterator[Account]:
@@ -52,9 +55,13 @@ class Budget:
         ledger: Ledger | None = None,
         clock: Callable[[], float] = time.time,
     ):
-        self.daily, self._reset, self._ledger, self._clock = daily, reset, ledger or MemoryLedger(), clock
+        self.daily = daily
+        self._reset = reset
+        self._ledger = ledger or MemoryLedger()
+        self._clock = clock
 
     def left(self, account: Account) -> int:
+        """How many of today's requests the account has not spent."""
         return max(0, self.daily - account.spent) if account.day >= self._today() else self.daily
 
     def spend(self) -> None:
@@ -63,13 +70,14 @@ class Budget:
             if account.refused_until > self._clock():
                 raise self._refusal(account)
             if account.day < self._today():
-                account.day, account.spent = self._today(), 0
+                account.day = self._today()
+                account.spent = 0
             if account.spent >= self.daily:
                 raise Postponed(f"today's {self.daily:,} BabelNet requests are spent", self._today() + DAY)
             account.spent += 1
 
     def refund(self) -> None:
-        """The request never reached BabelNet."""
+        """The request never reached BabelNet, or was turned away before the key was looked at."""
         with self._ledger() as account:
             account.spent = max(0, account.spent - 1)
 
@@ -79,7 +87,8 @@ class Budget:
 
     def refused(self) -> Exception:
         """Stop everyone's requests for a while, and return the error to raise."""
-        now, today = self._clock(), self._today()
+        now = self._clock()
+        today = self._today()
         with self._ledger() as account:
             if self._seems_wrong(account):
                 account.refused_until = now + _DISTRUST

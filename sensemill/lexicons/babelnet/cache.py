@@ -14,6 +14,23 @@ class Cache(Protocol):
         """The reply, from `pay` unless someone else has it or is getting it. A failure is not kept."""
 
 
+class Unpaid(Exception):
+    """A reply is not in a cache that never pays."""
+
+
+class CachedOnly:
+    """Another cache's replies, and never a new one."""
+
+    def __init__(self, cache: Cache):
+        self._cache = cache
+
+    def known(self, requests: Collection[str]) -> dict[str, Any]:
+        return self._cache.known(requests)
+
+    def obtain(self, request: str, pay: Callable[[], Any]) -> Any:
+        raise Unpaid
+
+
 class MemoryCache:
     """Lasts as long as the process."""
 

@@ -2,13 +2,14 @@
 
 import logging
 import re
-import time
 from collections.abc import Callable, Iterable
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import quote, urlencode
 
-from sensemill.errors import InputError, ResourceError, TransientError
+from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential
+
+from sensemill.errors import Halted, InputError, ResourceError, TransientError
 from sensemill.lexicons.babelnet import replies
 from sensemill.lexicons.babelnet.budget import Budget
 from sensemill.lexicons.babelnet.cache import Cache, MemoryCache
@@ -19,9 +20,13 @@ if TYPE_CHECKING:
 URL = "https://babelnet.io/v9/"
 NO_KEY = "BabelNet needs a key in SENSEMILL_BABELNET_KEY; register for one at https://babelnet.org"
 TIMEOUT = 20.0
+_TOO_MANY_KEYS = (
+    "BabelNet has seen too many keys from this machine's address; use a key that it already knows from here"
+)
 
 T = TypeVar("T")
-_PAUSES = (0.25, 1.0)
+_FIRST_PAUSE = 0.25  # seconds
+_TRIES = 3  # each may cost a request; the queue tries again later
 # A request may name three languages for the price of one, so languages share their synsets' replies.
 _LANGUAGE_GROUPS = (("en", "de", "fr"), ("en", "es", "it"), ("en", "ru", "sv"))
 
@@ -30,7 +35,7 @@ class _Unanswered(TransientError):
     """BabelNet gave no usable reply this time."""
 
 
-class Client:
+class BabelNetClient:
     """`url` ends in the API's version, which so becomes part of what the cache knows a reply by."""
 
     def __init__(
@@ -44,8 +49,11 @@ class Client:
     ):
         if not re.fullmatch(r"https?://[^\s/?#@]+(/[^\s?#]*)?", url):
             raise InputError(f"SENSEMILL_BABELNET_URL must be a plain address like {URL}")
-        self._key, self._url, self._timeout = key, url.rstrip("/") + "/", timeout
-        self.cache, self.budget = cache or MemoryCache(), budget or Budget()
+        self._key = key
+        self._url = url.rstrip("/") + "/"
+        self._timeout = timeout
+        self.cache = cache or MemoryCache()
+        self.budget = budget or Budget()
 
     def listing(self, lemma: str, language: str) -> str:
         """The request for a word's senses. It names no part of speech, so that one reply serves them all."""
@@ -76,13 +84,13 @@ class Client:
         }
 
     def _patiently(self, request: str, reduce: Callable[[Any], T]) -> T:
-        obtain = partial(self.cache.obtain, request, partial(self._pay, request, reduce))
-        for pause in _PAUSES:
-            try:
-                return obtain()
-            except _Unanswered:
-                time.sleep(pause)
-        return obtain()
+        retrying = Retrying(
+            retry=retry_if_exception_type(_Unanswered),
+            stop=stop_after_attempt(_TRIES),
+            wait=wait_exponential(multiplier=_FIRST_PAUSE, exp_base=4),
+            reraise=True,
+        )
+        return retrying(self.cache.obtain, request, partial(self._pay, request, reduce))
 
     def _pay(self, request: str, reduce: Callable[[Any], T]) -> T:
         import httpx
@@ -114,11 +122,11 @@ class Client:
         if reply.is_success and message is None:
             return body
         said = " ".join((message or "").replace(self._key, "[key]").split())[:200]
-        if (
-            "key is not valid" in said
-            or "requests limit" in said
-            or (reply.status_code in (401, 403) and not said)
-        ):
+        if "keys number per IP" in said:
+            self.budget.refund()
+            raise Halted(_TOO_MANY_KEYS)
+        refused_without_reason = reply.status_code in (401, 403) and not said
+        if "key is not valid" in said or "requests limit" in said or refused_without_reason:
             raise self.budget.refused()
         problem = f"BabelNet answered {asked} with HTTP {reply.status_code} {said}".strip()
         passing = reply.is_server_error or reply.status_code in (408, 429)
@@ -134,5 +142,6 @@ class Client:
 
 def _without_key(record: logging.LogRecord) -> bool:
     """httpx logs the address of each request."""
-    record.msg, record.args = re.sub(r"(?<=&key=)[^&\s]+", "[key]", record.getMessage()), None
+    record.msg = re.sub(r"(?<=&key=)[^&\s]+", "[key]", record.getMessage())
+    record.args = None
     return True

@@ -3,10 +3,12 @@
 import re
 from typing import Any, TypedDict
 
+from sensemill.language.spelling import plain
 from sensemill.lexicons.princeton import synset_id
-from sensemill.lexicons.words import plain
 
-GOOD, REDIRECTION, TRANSLATION = "good", "redirection", "translation"
+GOOD = "good"
+REDIRECTION = "redirection"
+TRANSLATION = "translation"
 
 _QUALITY_BY_TYPE = {"POTENTIAL_NEAR_SYNONYM_OR_WORSE": REDIRECTION, "AUTOMATIC_TRANSLATION": TRANSLATION}
 _QUALITY_BY_SOURCE = {
@@ -74,7 +76,8 @@ def _listed(reply: Any) -> list[Any]:
 
 
 def _member(sense: dict[str, Any]) -> Member:
-    source, lemma = sense.get("source", ""), sense.get("lemma") or {}
+    source = sense.get("source", "")
+    lemma = sense.get("lemma") or {}
     # `simpleLemma` may have lost its capitals.
     written = _QUALIFIER.sub("", sense.get("fullLemma") or lemma.get("lemma") or sense["simpleLemma"])
     return {

@@ -1,19 +1,21 @@
 """Finds a word's senses in BabelNet, and pays only for what WordNet does not know already."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import dataclass, fields, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from sensemill.lexicons.babelnet.client import Client
+from sensemill.errors import InputError
+from sensemill.language.lemmas import inflections
+from sensemill.language.spelling import folded, plain
+from sensemill.language.tags import read_pos
+from sensemill.lexicons.babelnet.client import BabelNetClient
 from sensemill.lexicons.babelnet.replies import GOOD, REDIRECTION, TRANSLATION, Concept, Member
 from sensemill.lexicons.draft import Synset
 from sensemill.lexicons.lexicon import Lexicon
 from sensemill.lexicons.relations import Relation
-from sensemill.lexicons.words import folded, plain
-from sensemill.tables.records import Word
-from sensemill.tags import read_pos
+from sensemill.records import Word
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +25,15 @@ class Included:
     names: bool = False
     redirections: bool = False
     translations: bool = False
+
+    @classmethod
+    def named(cls, refs: Iterable[str]) -> Self:
+        """From names such as `babelnet+names`."""
+        known = [field.name for field in fields(cls)]
+        wanted = {extra for ref in refs for extra in ref.lower().split("+")[1:]}
+        if not wanted.issubset(known):
+            raise InputError(f"after babelnet may come only {', '.join('+' + name for name in known)}")
+        return cls(**dict.fromkeys(wanted, True))
 
     def admits(self, member: Member) -> bool:
         return {GOOD: True, REDIRECTION: self.redirections, TRANSLATION: self.translations}[member["quality"]]
@@ -66,7 +77,7 @@ class Listing(NamedTuple):
 class Finder:
     """`wordnet` is WordNet 3.0. `local` is a wordnet of the language with the same synset numbers, if any."""
 
-    client: Client
+    client: BabelNetClient
     language: str
     included: Included
     wordnet: Lexicon
@@ -97,7 +108,8 @@ class Finder:
 
     def _spellings(self, word: Word, listed: Spelling | None) -> Iterator[Spelling]:
         """BabelNet does not say whether it minds letter case or takes spaces for underscores."""
-        typed, pos = plain(word.word), read_pos(word.pos)
+        typed = plain(word.word)
+        pos = read_pos(word.pos)
         if listed and listed.match == "case":
             yield listed._replace(pos=pos)
         yield Spelling(typed, pos, "exact")
@@ -108,8 +120,6 @@ class Finder:
         if listed and listed.match == "inflected":
             yield listed
         else:
-            from sensemill.text.lemmas import inflections
-
             yield Spelling(inflections(self.language).get(typed, ""), pos, "inflected")
 
     def _senses(self, spellings: list[Spelling]) -> list[list[Candidate]]:
@@ -141,7 +151,8 @@ class Finder:
 
     def _candidate(self, hit: _Hit, concepts: Mapping[str, Concept]) -> Candidate | None:
         """None for a named entity that is not wanted."""
-        number, concept = hit.number, concepts[hit.id] if hit.number < 0 else None
+        number = hit.number
+        concept = concepts[hit.id] if hit.number < 0 else None
         if concept:
             number = int(self.wordnet.id_index.find([concept["wordnet"]])[0])
         if not self.included.names and (concept["named_entity"] if concept else self._is_instance(number)):

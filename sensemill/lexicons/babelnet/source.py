@@ -1,49 +1,52 @@
 """BabelNet as a lexicon that fetches one kind of feature for one batch of words at a time."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from sensemill.arrays import Array, Ragged
 from sensemill.errors import ResourceError
+from sensemill.language.tags import read_language, read_pos
 from sensemill.lexicons import compiling
-from sensemill.lexicons.babelnet.client import Client
+from sensemill.lexicons.babelnet.client import BabelNetClient
 from sensemill.lexicons.babelnet.senses import Candidate, Finder, Included, Listing, described
 from sensemill.lexicons.draft import Draft, Sense, Synset
-from sensemill.lexicons.lexicon import Feature, Lexicon, Part
-from sensemill.lexicons.loading import load_lexicon
+from sensemill.lexicons.lexicon import Feature, Lexicon, Part, naming_of
 from sensemill.lexicons.lookup import Found
 from sensemill.lexicons.relations import Relation
-from sensemill.resources.arrays import Array, Ragged
-from sensemill.tables.records import Word
-from sensemill.tags import read_language
+from sensemill.records import Word
 
 _USUAL_SENSES = 2
 
 
 class BabelNet:
-    """One language of BabelNet, for a `BabelNetRanker`.
+    """One language of BabelNet, as a `LexiconSource`.
 
-    `wordnet` is WordNet 3.0, by default the catalogue's. `local` is a wordnet of the language that borrows
-    its synsets. What either of them knows is not paid for.
+    `wordnet` is WordNet 3.0. `local` is a wordnet of the language that borrows its synsets. What either of
+    them knows is not paid for.
     """
+
+    naming = "babelnet"
 
     def __init__(
         self,
-        client: Client,
-        language: str = "en",
+        client: BabelNetClient,
+        language: str,
+        wordnet: Lexicon,
         *,
         included: Included | None = None,
-        wordnet: Lexicon | None = None,
         local: Lexicon | None = None,
     ):
-        self.client, self.language = client, read_language(language)
-        self.wordnet = wordnet or load_lexicon("wordnet")
         if local:
             check_local(local)
-        self.local = local or (self.wordnet if self.language == "en" else None)
-        self._finder = Finder(client, self.language, included or Included(), self.wordnet, self.local)
+        self.client = client
+        self.language = read_language(language)
+        self.wordnet = wordnet
+        self.local = local or (wordnet if self.language == "en" else None)
+        self.at_hand = self.local or compiling.in_memory(Draft(self.language))
+        self._finder = Finder(client, self.language, included or Included(), wordnet, self.local)
 
     def covering(self, words: Sequence[Word], feature: Feature | None = None) -> Lexicon:
         """Members and glosses come in one reply. Hypernyms cost more, and are fetched only if asked for."""
@@ -54,7 +57,14 @@ class BabelNet:
         for listing in listings:
             self._add(draft, listing, above)
         shown = {sense.id: sense.shown for listing in listings for sense in listing.senses}
-        return _Covering(*compiling.compiled(draft), dict(zip(words, listings, strict=True)), shown)
+        return _Covering(*compiling.compiled(draft), words, listings, shown)
+
+    def headwords(self, vocabulary: Iterable[str]) -> list[str]:
+        return sorted(vocabulary)
+
+    def has_senses(self, ids: Sequence[str]) -> list[bool]:
+        """By their form, since asking would cost a request each."""
+        return [naming_of(id) == self.naming for id in ids]
 
     def listing_requests(self, words: Sequence[Word]) -> list[str]:
         """The first request that each word needs."""
@@ -126,21 +136,34 @@ def check_local(lexicon: Lexicon) -> None:
 class _Covering(Lexicon):
     """The senses of some words, each of which leads to the lemma that BabelNet had for it and no other."""
 
+    whole = False
+
     def __init__(
         self,
         parts: Mapping[str, Part],
         meta: Mapping[str, Any],
-        listings: dict[Word, Listing],
+        words: Sequence[Word],
+        listings: Sequence[Listing],
         shown: dict[str, str],
     ):
         super().__init__(parts, meta)
-        self._listings, self._shown = listings, shown
+        self._shown = shown
+        self._entries = {(lemma, pos): entry for entry, (lemma, pos, _) in enumerate(self.words())}
+        pairs = zip(words, listings, strict=True)
+        self._listings = {(word.word, read_pos(word.pos)): listing for word, listing in pairs}
 
     def find(self, words: Sequence[Word]) -> Found:
-        numbers = {word[:2]: entry for entry, word in enumerate(self.words())}
-        listings = [self._listings.get(word, Listing()) for word in words]
-        rows = [sorted({numbers[lemma, sense.id[-1]] for sense in senses}) for lemma, _, senses in listings]
+        listings = [self._listings.get((word.word, read_pos(word.pos)), Listing()) for word in words]
+        rows = [sorted({self._entries[own.lemma, sense.id[-1]] for sense in own.senses}) for own in listings]
         return Found(Ragged.of(rows), [listing.match for listing in listings])
+
+    def synsets_named(self, ids: Sequence[str], lemma: str) -> Array:
+        """Several lemmas may each have a copy of a synset, so only this lemma's are searched."""
+        spellings = {lemma, *(own.lemma for (word, _), own in self._listings.items() if word == lemma)}
+        entries = [entry for (other, _), entry in self._entries.items() if other in spellings]
+        synsets = self.senses.take(np.array(entries, np.int64)).values
+        own = dict(zip(self.ids.take(synsets), synsets.tolist(), strict=True))
+        return np.array([own.get(id, -1) for id in ids], np.int64)
 
     def shown_glosses(self, synsets: Array) -> list[str]:
         return [self._shown.get(id, "") for id in self.ids.take(synsets)]

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from sensemill.errors import InputError
-from sensemill.files import encoding_of, open_bytes
+from sensemill.files.streams import encoding_of, open_bytes
+from sensemill.files.tables import read_bytes
 from sensemill.lexicons.draft import Draft, uncollected
 from sensemill.lexicons.lexicon import Lexicon
 from sensemill.resources.archives import names_in
-from sensemill.tables.reading import read_bytes
 
 # Tried in this order.
 FORMATS = {
@@ -26,7 +26,7 @@ FORMATS = {
 
 
 @dataclass
-class Source:
+class LexiconFile:
     """A file or folder to read. `language` is what the user asked for, and `english()` opens WordNet 3.0."""
 
     path: Path
@@ -63,7 +63,7 @@ class Source:
 
 
 @uncollected()
-def read(source: Source) -> Draft:
+def read(source: LexiconFile) -> Draft:
     for name in FORMATS:
         module = import_module(f"{__name__}.{name}")
         if module.matches(source):

@@ -3,28 +3,30 @@
 import re
 
 from sensemill.errors import InputError
+from sensemill.files.tables import read_table
+from sensemill.language.spelling import plain
+from sensemill.language.tags import read_language, read_pos
 from sensemill.lexicons.draft import Draft
-from sensemill.lexicons.formats import Source
+from sensemill.lexicons.formats import LexiconFile
 from sensemill.lexicons.relations import Relation
-from sensemill.lexicons.words import plain
-from sensemill.tables.reading import read_table
-from sensemill.tags import read_language, read_pos
 
 _OPTIONAL = ["pos", "gloss", "examples", "related", "language"]
 _EXAMPLE_BREAK = re.compile(r"[|\r\n]")
 _RELATED_BREAK = re.compile(r"[|,;\r\n]")
 
 
-def matches(source: Source) -> bool:
+def matches(source: LexiconFile) -> bool:
     """Any other file is tried as a table, whose reader says best what is wrong with it."""
     return source.names is None
 
 
-def read(source: Source) -> Draft:
-    draft, related = Draft(source.language), []
+def read(source: LexiconFile) -> Draft:
+    draft = Draft(source.language)
+    related = []
     others: set[str] = set()
     for line, row in read_table(source.path, ["sense", "word"], _OPTIONAL).records():
-        id, word = row["sense"], plain(row["word"])
+        id = row["sense"]
+        word = plain(row["word"])
         if not (id and word):
             raise InputError(f"the {'word' if id else 'sense'} is empty", source.path, line)
         language = read_language(row.get("language", ""))
@@ -36,7 +38,8 @@ def read(source: Source) -> Draft:
             others.add(language)
             continue
         draft.sense(word, read_pos(row.get("pos", "")), id)
-        synset, gloss = draft.synset(id), " ".join(row.get("gloss", "").split())
+        synset = draft.synset(id)
+        gloss = " ".join(row.get("gloss", "").split())
         if gloss and synset.gloss not in ("", gloss):
             problem = f"sense {id[:40]!r} has another gloss above; give each sense an id of its own"
             raise InputError(problem, source.path, line)
@@ -56,7 +59,7 @@ def _pieces(separator: re.Pattern[str], cell: str) -> list[str]:
     return [piece for piece in map(str.strip, separator.split(cell)) if piece]
 
 
-def _check_ids(draft: Draft, source: Source) -> None:
+def _check_ids(draft: Draft, source: LexiconFile) -> None:
     """Senses numbered 1, 2, 3 under each word would make all first senses synonyms."""
     firsts = [next(iter(senses)) for senses in draft.entries.values()]
     if len({lemma for lemma, _ in draft.entries}) > 2 and set(firsts) == {"1"}:

@@ -3,21 +3,21 @@
 import re
 
 from sensemill.errors import InputError
+from sensemill.language.spelling import plain
+from sensemill.language.tags import read_language
 from sensemill.lexicons.draft import Draft
-from sensemill.lexicons.formats import Source
+from sensemill.lexicons.formats import LexiconFile
 from sensemill.lexicons.princeton import GAPS, check_offsets, synset_id
-from sensemill.lexicons.words import plain
-from sensemill.tags import read_language
 
 _ROW = re.compile(r"^\d{8}-[nvars]\t(\w+:)?(lemma|def|exe)\t", re.MULTILINE)
 _HEADER = re.compile(r"\s*# *([^\t\r\n]+)\t([a-z]{2,3})\t[^\t\r\n]*\t([^\t\r\n]*)")
 
 
-def matches(source: Source) -> bool:
+def matches(source: LexiconFile) -> bool:
     return bool(_ROW.search(source.start))
 
 
-def read(source: Source) -> Draft:
+def read(source: LexiconFile) -> Draft:
     english = source.english()
     draft = Draft(english=english, ordered=False)
     if header := _HEADER.match(source.start):

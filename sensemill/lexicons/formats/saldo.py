@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sensemill.errors import InputError
-from sensemill.files import open_bytes
+from sensemill.files.streams import open_bytes
+from sensemill.language.spelling import plain
+from sensemill.language.tags import read_pos
 from sensemill.lexicons.draft import Draft
-from sensemill.lexicons.formats import Source
+from sensemill.lexicons.formats import LexiconFile
 from sensemill.lexicons.formats.markup import Element, attribute, elements
 from sensemill.lexicons.relations import Relation
-from sensemill.lexicons.words import plain
-from sensemill.tags import read_pos
 
 _ID = re.compile(r"(.+)\.\.(\d{1,9})")
 _TAB_ROW = re.compile(r"^\S+\.\.\d+\t\S+\.\.\d+\t", re.MULTILINE)
@@ -26,11 +26,11 @@ class _Row(NamedTuple):
     descriptors: list[tuple[Relation, str]]
 
 
-def matches(source: Source) -> bool:
+def matches(source: LexiconFile) -> bool:
     return _is_lmf(source) or bool(_TAB_ROW.search(source.start))
 
 
-def read(source: Source) -> Draft:
+def read(source: LexiconFile) -> Draft:
     draft = Draft("sv", meta={"licence": "CC BY, Språkbanken"})
     # The root has no word and so no row, and relations to it are dropped.
     for row in sorted(_lmf_rows(source) if _is_lmf(source) else _tab_rows(source), key=_order):
@@ -47,11 +47,11 @@ def _order(row: _Row) -> tuple[bool, int, str, str]:
     return plain(name) != row.form, int(number), name, row.lemgram
 
 
-def _is_lmf(source: Source) -> bool:
+def _is_lmf(source: LexiconFile) -> bool:
     return "<LexicalResource" in source.start and "<FormRepresentation" in source.start
 
 
-def _tab_rows(source: Source) -> Iterator[_Row]:
+def _tab_rows(source: LexiconFile) -> Iterator[_Row]:
     for number, cells in source.tab_rows():
         if len(cells) < 7 or not _ID.fullmatch(cells[0]):
             raise InputError("expected SALDO's seven columns, the first like rock..1", source.path, number)
@@ -60,7 +60,7 @@ def _tab_rows(source: Source) -> Iterator[_Row]:
         yield _Row(sense, lemgram, form, pos, [(Relation.HYPERNYM, primary), *descriptors])
 
 
-def _lmf_rows(source: Source) -> Iterator[_Row]:
+def _lmf_rows(source: LexiconFile) -> Iterator[_Row]:
     with open_bytes(source.path) as stream:
         for entry in elements(stream, source.path, "LexicalEntry"):
             forms = [_features(form) for form in entry.iter("FormRepresentation")]

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sensemill.errors import InputError
-from sensemill.files import open_bytes
+from sensemill.files.streams import open_bytes
+from sensemill.language.spelling import plain
+from sensemill.language.tags import read_language, read_pos
 from sensemill.lexicons import princeton
 from sensemill.lexicons.draft import Draft
-from sensemill.lexicons.formats import Source
+from sensemill.lexicons.formats import LexiconFile
 from sensemill.lexicons.formats.markup import Element, attribute, elements
 from sensemill.lexicons.relations import Relation
-from sensemill.lexicons.words import plain
 from sensemill.resources.archives import members
-from sensemill.tags import read_language, read_pos
 
 _LANGUAGE = re.compile(rb"""<Lexicon\s[^>]*?\blanguage=["']([\w-]+)""")
 _TAGS = ("Lexicon", "LexiconExtension", "LexicalEntry", "Synset")
@@ -40,13 +40,13 @@ _KINDS = {name: kind for kind, names in _TYPES.items() for name in names.split()
 _OTHER_CLASSES = {"u": ""}  # unknown
 
 
-def matches(source: Source) -> bool:
+def matches(source: LexiconFile) -> bool:
     if source.names is None:
         return "<LexicalResource" in source.start
     return any(map(_is_xml, source.names))
 
 
-def read(source: Source) -> Draft:
+def read(source: LexiconFile) -> Draft:
     reader = _Reader(source)
     for path, element in _elements(source):
         reader.add(element, path)
@@ -57,7 +57,7 @@ def _is_xml(name: str) -> bool:
     return name.endswith(".xml") and not name.rpartition("/")[2].startswith(".")
 
 
-def _elements(source: Source) -> Iterator[tuple[Path, Element]]:
+def _elements(source: LexiconFile) -> Iterator[tuple[Path, Element]]:
     if source.names is None:
         with open_bytes(source.path) as stream:
             yield from ((source.path, element) for element in elements(stream, source.path, *_TAGS))
@@ -83,8 +83,9 @@ def _dublin_core(element: Element, name: str) -> str:
 
 
 class _Reader:
-    def __init__(self, source: Source):
-        self.source, self.draft = source, Draft(source.language)
+    def __init__(self, source: LexiconFile):
+        self.source = source
+        self.draft = Draft(source.language)
         self.skipped: set[str] = set()
         self.ilis: dict[str, str] = {}
         self.senses: dict[str, tuple[str, str]] = {}  # the synset and lemma of each sense id
@@ -114,14 +115,16 @@ class _Reader:
         head = entry.find("Lemma")
         if head is None:
             raise InputError("<LexicalEntry> lacks a <Lemma>", path, entry.sourceline)
-        lemma, tag = plain(attribute(head, "writtenForm", path)), head.get("partOfSpeech", "")
+        lemma = plain(attribute(head, "writtenForm", path))
+        tag = head.get("partOfSpeech", "")
         pos = _OTHER_CLASSES.get(tag, read_pos(tag))
         if lemma in princeton.GAPS:
             return
         for form in entry.iterchildren("Form"):
             self.draft.inflect(form.get("writtenForm", ""), lemma, pos)
         for element in entry.iterchildren("Sense"):
-            id, synset = element.get("id", ""), attribute(element, "synset", path)
+            id = element.get("id", "")
+            synset = attribute(element, "synset", path)
             sense = self.draft.sense(lemma, pos, synset)
             sense.key = _dublin_core(element, "identifier") or princeton.key_in(id, lemma)
             self.senses[id] = synset, lemma
@@ -168,7 +171,8 @@ class _Reader:
             draft.entries[lemma, pos][synset].place = max(self.places.get((synset, id), 0) for id in ids)
         structured = bool(draft.relations)
         for source, target, kind in self.sense_relations:
-            (synset, word), (other, other_word) = self.senses[source], self.senses.get(target, (target, ""))
+            (synset, word) = self.senses[source]
+            (other, other_word) = self.senses.get(target, (target, ""))
             draft.relate(synset, other, kind, (word, other_word))
         if self.ilis:
             wordnet = self.source.english()

@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from sensemill.errors import InputError
 from sensemill.lexicons.draft import Draft, Sense
-from sensemill.lexicons.formats import Source
+from sensemill.lexicons.formats import LexiconFile
 from sensemill.lexicons.relations import Relation
 from sensemill.resources.archives import members
 
@@ -48,12 +48,12 @@ verb.competition verb.consumption verb.contact verb.creation verb.emotion verb.m
 verb.possession verb.social verb.stative verb.weather adj.ppl"""
 
 
-def matches(source: Source) -> bool:
+def matches(source: LexiconFile) -> bool:
     return any(_FILES.fullmatch(PurePosixPath(name).name) for name in source.names or ())
 
 
-def read(source: Source) -> Draft:
-    return _Database(source.path, source.options.get("folder", "")).read()
+def read(source: LexiconFile) -> Draft:
+    return _WordNetFiles(source.path, source.options.get("folder", "")).read()
 
 
 def _lemma(word: str) -> str:
@@ -65,7 +65,8 @@ def _id(offset: str, pos: str) -> str:
 
 
 def _unshifted(id: str) -> str:
-    offset, pos = int(id[:-2]), id[-1]
+    offset = int(id[:-2])
+    pos = id[-1]
     if pos == "v" and 613036 <= offset < 2422967:
         offset -= 18
     elif pos == "a" and offset >= 1681478:
@@ -73,9 +74,10 @@ def _unshifted(id: str) -> str:
     return f"{offset:08}-{pos}"
 
 
-class _Database:
+class _WordNetFiles:
     def __init__(self, path: Path, folder: str):
-        self.path, self.draft = path, Draft("en")
+        self.path = path
+        self.draft = Draft("en")
         found = members(path, lambda name: folder in name and bool(_FILES.fullmatch(PurePosixPath(name).name)))
         # Of several databases in one archive, 3.0 is the one that others join to.
         homes = sorted(PurePosixPath(name).parent for name in found if name.endswith("data.noun"))
@@ -138,10 +140,12 @@ class _Database:
     def _add_synset(self, line: str, topics: list[str]) -> None:
         head, text = line.split("|", 1)
         offset, topic, kind, size, *fields = head.split()
-        id, end = _id(offset, kind), 2 * int(size, 16)
+        id = _id(offset, kind)
+        end = 2 * int(size, 16)
         synset = self.draft.synset(id)
         gloss, *rest = _EXAMPLES.split(text.strip(), 1)
-        synset.gloss, synset.topic = gloss.strip("; "), topics[int(topic)] if int(topic) < len(topics) else ""
+        synset.gloss = gloss.strip("; ")
+        synset.topic = topics[int(topic)] if int(topic) < len(topics) else ""
         synset.examples = [example for example in "".join(rest).split('"')[1::2] if example]
         self.members[id] = [_lemma(word) for word in fields[:end:2]]
         self.key_tails[id] = [f"{_KEY_TYPES[kind]}:{topic}:{int(n, 16):02}" for n in fields[1:end:2]]
@@ -159,7 +163,8 @@ class _Database:
 
     def _add_entry(self, fields: list[str], pos: str, counts: dict[str, int]) -> None:
         """The index ignores letter case, so *turkey* has the senses of *Turkey*, which also gets an entry."""
-        lemma, senses = _lemma(fields[0]), {}
+        lemma = _lemma(fields[0])
+        senses = {}
         for offset in fields[-int(fields[2]) :]:
             id = _id(offset, pos)
             place = [member.lower() for member in self.members[id]].index(lemma)

@@ -4,7 +4,7 @@ from importlib import import_module
 
 from sensemill.errors import InputError
 from sensemill.resources.resource import Builder
-from sensemill.vectors.formats.source import Source
+from sensemill.vectors.formats.source import VectorFile
 
 # Tried in this order.
 FORMATS = {
@@ -16,7 +16,7 @@ FORMATS = {
 _FASTTEXT_MODEL = (793712314).to_bytes(4, "little")
 
 
-def read(source: Source, builder: Builder) -> None:
+def read(source: VectorFile, builder: Builder) -> None:
     for name in FORMATS:
         module = import_module(f"{__name__}.{name}")
         if module.matches(source):

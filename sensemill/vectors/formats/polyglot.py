@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from sensemill.arrays import Array
 from sensemill.errors import InputError
-from sensemill.resources.arrays import Array
 from sensemill.resources.resource import Builder
-from sensemill.vectors.formats.source import Source
+from sensemill.vectors.formats.source import VectorFile
 
 # The binary protocols start with their number; the older ones open a tuple, then a list or tuple.
 _START = re.compile(
@@ -45,17 +45,18 @@ class _PlainData(pickle.Unpickler):
         raise pickle.UnpicklingError(f"it asks to run {module}.{name}"[:100] + advice)
 
 
-def matches(source: Source) -> bool:
+def matches(source: VectorFile) -> bool:
     return bool(_START.match(source.head))
 
 
-def read(source: Source, builder: Builder) -> None:
+def read(source: VectorFile, builder: Builder) -> None:
     try:
         with source.open() as stream:
             vocabulary, array = _PlainData(stream, encoding="bytes").load()
         if len(vocabulary) == 2 and isinstance(vocabulary[0], list | tuple):
             vocabulary, _counts = vocabulary
-        words, matrix = [_text(word) for word in vocabulary], _matrix(array)
+        words = [_text(word) for word in vocabulary]
+        matrix = _matrix(array)
         if matrix.ndim != 2 or len(matrix) != len(words):
             raise ValueError("its words and rows do not pair up")
     except InputError:

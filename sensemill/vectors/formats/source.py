@@ -12,10 +12,10 @@ from typing import BinaryIO
 import numpy as np
 
 from sensemill import limits
+from sensemill.arrays import Array, Index, Strings
 from sensemill.errors import InputError, LimitError
-from sensemill.files import open_bytes
+from sensemill.files.streams import open_bytes
 from sensemill.resources.archives import names_in, open_member
-from sensemill.resources.arrays import Array, Index, Strings
 from sensemill.resources.resource import Builder
 
 Blocks = Iterable[tuple[list[str], Array]]
@@ -25,7 +25,7 @@ _ABOUT = re.compile(r"(?i)(^|/)(\.|readme|licen[cs]e)[^/]*$|\.(json|md)$")
 
 
 @dataclass
-class Source:
+class VectorFile:
     """A file, an archive or a folder. `language` chooses from a file that holds several."""
 
     path: Path

@@ -5,18 +5,18 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from sensemill.arrays import Array
 from sensemill.errors import InputError
 from sensemill.resources.archives import members
-from sensemill.resources.arrays import Array
 from sensemill.resources.resource import Builder
-from sensemill.vectors.formats.source import Source
+from sensemill.vectors.formats.source import VectorFile
 
 
-def matches(source: Source) -> bool:
+def matches(source: VectorFile) -> bool:
     return any(name.endswith(".safetensors") for name in source.names or ())
 
 
-def read(source: Source, builder: Builder) -> None:
+def read(source: VectorFile, builder: Builder) -> None:
     from tokenizers import Tokenizer
 
     # A tokenizer's definition is far larger than the settings file that often has a similar name.
@@ -43,7 +43,7 @@ def _is_tokenizer(name: str) -> bool:
     return name.endswith(".json") and "tokenizer" in name.rpartition("/")[2]
 
 
-def _tensors(source: Source) -> Mapping[str, Array]:
+def _tensors(source: VectorFile) -> Mapping[str, Array]:
     from safetensors.numpy import load, load_file
 
     names = [name for name in source.names or () if name.endswith(".safetensors")]

@@ -6,10 +6,10 @@ from itertools import islice
 
 import numpy as np
 
+from sensemill.arrays import Array
 from sensemill.errors import InputError
-from sensemill.resources.arrays import Array
 from sensemill.resources.resource import Builder
-from sensemill.vectors.formats.source import Source
+from sensemill.vectors.formats.source import VectorFile
 
 _BLOCK = 4096
 
@@ -32,22 +32,23 @@ def trailing_numbers(line: bytes) -> int:
     return len(fields)
 
 
-def _dimension(source: Source) -> int:
+def _dimension(source: VectorFile) -> int:
     sizes = header(source.head)
     return sizes[1] if sizes else trailing_numbers(source.head.lstrip().partition(b"\n")[0])
 
 
-def matches(source: Source) -> bool:
+def matches(source: VectorFile) -> bool:
     return _dimension(source) > 1
 
 
-def read(source: Source, builder: Builder) -> None:
+def read(source: VectorFile, builder: Builder) -> None:
     dimension = _dimension(source)
     source.write(builder, dimension, _blocks(source, dimension))
 
 
-def _blocks(source: Source, dimension: int) -> Iterator[tuple[list[str], Array]]:
-    sizes, total = header(source.head), 0
+def _blocks(source: VectorFile, dimension: int) -> Iterator[tuple[list[str], Array]]:
+    sizes = header(source.head)
+    total = 0
     with source.open() as stream:
         if source.head.startswith(codecs.BOM_UTF8):
             stream.read(len(codecs.BOM_UTF8))
@@ -55,7 +56,8 @@ def _blocks(source: Source, dimension: int) -> Iterator[tuple[list[str], Array]]
         if sizes:
             next(lines)
         while block := list(islice(lines, _BLOCK)):
-            words, rows = [], np.empty((len(block), dimension), np.float32)
+            words = []
+            rows = np.empty((len(block), dimension), np.float32)
             for row, (number, line) in enumerate(block):
                 # Split from the right, because a key may hold spaces.
                 fields = line.rsplit(None, dimension)

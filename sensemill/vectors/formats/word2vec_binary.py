@@ -6,16 +6,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from sensemill.arrays import Array
 from sensemill.errors import InputError
-from sensemill.resources.arrays import Array
 from sensemill.resources.resource import Builder
-from sensemill.vectors.formats.source import Source
+from sensemill.vectors.formats.source import VectorFile
 from sensemill.vectors.formats.text import header, trailing_numbers
 
 _CHUNK = 1 << 24
 
 
-def matches(source: Source) -> bool:
+def matches(source: VectorFile) -> bool:
     sizes = header(source.head)
     first = source.head.partition(b"\n")[2].lstrip().partition(b"\n")[0]
     return sizes is not None and sizes[1] > 1 and trailing_numbers(first) < 2 and not _is_text(source.head)
@@ -26,13 +26,15 @@ def _is_text(head: bytes) -> bool:
     return not re.search("[\x00-\x08\ufffd]", codecs.getincrementaldecoder("utf-8")("replace").decode(head))
 
 
-def read(source: Source, builder: Builder) -> None:
+def read(source: VectorFile, builder: Builder) -> None:
     count, dimension = header(source.head) or (0, 0)
     source.write(builder, dimension, _blocks(source, count, dimension))
 
 
-def _blocks(source: Source, count: int, dimension: int) -> Iterator[tuple[list[str], Array]]:
-    size, left, data = 4 * dimension, count, b""
+def _blocks(source: VectorFile, count: int, dimension: int) -> Iterator[tuple[list[str], Array]]:
+    size = 4 * dimension
+    left = count
+    data = b""
     with source.open() as stream:
         stream.readline()
         while left:
@@ -42,10 +44,14 @@ def _blocks(source: Source, count: int, dimension: int) -> Iterator[tuple[list[s
                     f"the file is cut off or damaged: it promises {count:,} words and holds {count - left:,}"
                 )
                 raise InputError(problem, source.path)
-            data, start, words, rows = data + chunk, 0, [], []
+            data = data + chunk
+            start = 0
+            words = []
+            rows = []
             while left and 0 <= (space := data.find(b" ", start)) < len(data) - size:
                 words.append(data[start:space].lstrip(b"\n").decode("utf-8", "replace"))
-                start, left = space + 1 + size, left - 1
+                start = space + 1 + size
+                left = left - 1
                 rows.append(data[space + 1 : start])
             data = data[start:]
             yield words, np.frombuffer(b"".join(rows), "<f4").reshape(-1, dimension)

@@ -1,0 +1,87 @@
+"""Where a command's results go: a file, a pipe or a table on the terminal."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from cli.terminal import say, show_table
+from sensemill.errors import InputError
+from sensemill.files.streams import replacing
+from sensemill.files.writing import format_of
+from sensemill.jobs import JOBS
+from sensemill.runs import Run, Runs
+
+_TERMINAL_JOBS = 200
+
+
+@dataclass(frozen=True)
+class ResultFile:
+    """A run's rows in the file `out`, or else on standard output."""
+
+    out: Path | None
+    max_unlisted: float | None = None
+    credits: bool = False
+    verdicts: bool = False
+
+    def check(self, source: str = "") -> None:
+        """Refuse a bad --out before the work, not after."""
+        if not self.out:
+            return
+        self._check_format(self.out)
+        if not self.out.parent.is_dir():
+            raise InputError("no such folder", self.out.parent)
+        if source and self.out.resolve() == Path(source).resolve():
+            raise InputError("this is the input; write the results to another file", self.out)
+
+    def write(self, runs: Runs, run: Run) -> None:
+        is_plain = self.max_unlisted is None and not (self.credits or self.verdicts)
+        if is_plain and not self.out and sys.stdout.isatty():
+            _show(runs, run)
+            return
+        chunks = runs.export(
+            run.id,
+            format_of(self.out) if self.out else "tsv",
+            credits=self.credits,
+            verdicts=self.verdicts,
+            max_unlisted=1 if self.max_unlisted is None else self.max_unlisted,
+        )
+        with destination(self.out) as file:
+            file.writelines(chunks)
+
+    def _check_format(self, out: Path) -> None:
+        format_of(out)
+
+
+@contextmanager
+def destination(out: Path | None) -> Iterator[Any]:
+    """A binary file that appears whole or not at all, or else standard output."""
+    if out:
+        with replacing(out) as scratch, scratch.open("wb") as file:
+            yield file
+    else:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+
+
+def _show(runs: Runs, run: Run) -> None:
+    page = runs.results(run.id, limit=_TERMINAL_JOBS)
+    if page.rows:
+        wanted = JOBS[run.kind].terminal.split() or [name for name in page.rows[0] if name != "job"]
+        if len(run.languages) > 1:
+            wanted.insert(0, "language")
+        columns = {}
+        for names in (column.split("+") for column in wanted):
+            if any(cells := [_cell(row, names) for row in page.rows]):
+                columns[names[0]] = cells
+        show_table(list(columns), zip(*columns.values(), strict=True))
+    if page.next is not None:
+        say(f"There is more: `sensemill runs export {run.id} --out FILE` writes all rows and columns.")
+
+
+def _cell(row: dict[str, Any], names: list[str]) -> tuple[Any, ...]:
+    """A value with its remarks. Those that say nothing are left out."""
+    values = (row[name] for name in names if (name, row[name]) != ("status", "ok"))
+    return tuple(value for value in values if value not in (None, ""))

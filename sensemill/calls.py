@@ -1,0 +1,66 @@
+"""Does any kind of job in one call of the library, with no database."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import fields
+from inspect import Parameter, signature
+from typing import Any, TypeVar
+
+from sensemill.errors import InputError
+from sensemill.kinds import JobKind, Rows
+from sensemill.options import default_of
+from sensemill.records import Use, Word
+
+Words = str | Iterable[str | tuple[str, str] | Word]
+Uses = Iterable[tuple[str, str] | Use]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def keywords_of(kind: JobKind) -> Callable[[Function], Function]:
+    """Show a function's `**keywords` by name in `help()` and in notebooks."""
+    defaults = {"lang": "", **dict.fromkeys(kind.roles), "store": None}
+    defaults |= {declared.name: default_of(declared) for declared in fields(kind.options)}
+    keywords = [Parameter(name, Parameter.KEYWORD_ONLY, default=value) for name, value in defaults.items()]
+
+    def described(function: Function) -> Function:
+        plain = signature(function)
+        first = next(iter(plain.parameters.values()))
+        function.__signature__ = plain.replace(parameters=[first, *keywords])  # type: ignore[attr-defined]
+        return function
+
+    return described
+
+
+def as_words(words: Words) -> list[Word]:
+    given = [words] if isinstance(words, str) else words
+    return [Word(word) if isinstance(word, str) else Word(*word) for word in given]
+
+
+def call(kind: JobKind, items: Iterable[Any] | None, keywords: Mapping[str, Any]) -> list[Any]:
+    """The rows for some words or uses, or for all words. Keywords are `lang`, `store`, roles and options."""
+    from sensemill.inputs.choice import Named
+    from sensemill.inputs.opened import Inputs
+    from sensemill.resources.store import Store
+
+    given = dict(keywords)
+    store = given.pop("store", None) or Store()
+    named = Named(given.pop("lang", ""), {role: given.pop(role, None) for role in kind.roles}, store)
+    options = kind.options.of(given)
+
+    def inputs_for(language: str) -> Inputs:
+        return Inputs(language, kind.choose(named.choice(language), options), store)
+
+    if items is not None:
+        asked: list[Any] = [Use(*use) for use in items] if kind.reads == "uses" else as_words(items)
+    elif kind.all_words:
+        asked = as_words(kind.all_words(inputs_for(named.language), options))
+    else:
+        raise InputError(f"give the {kind.reads} to answer")
+    answers: list[Rows] = [()] * len(asked)
+    for language, places in named.by_language([item.language for item in asked]).items():
+        answer = kind.open(inputs_for(language), options)
+        for place, rows in zip(places, answer([asked[place] for place in places]), strict=True):
+            answers[place] = rows
+    found = [row for rows in answers for row in rows]
+    if kind.ranked_by:
+        found.sort(key=lambda row: -(getattr(row, kind.ranked_by) or 0))
+    return found

@@ -1,0 +1,120 @@
+"""The job `discover`: its options, its row and its function in the library."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NotRequired, get_args
+
+from typing_extensions import TypedDict
+
+from sensemill.calls import Words, call, keywords_of
+from sensemill.evidence.options import Example, PrototypeOptions, check_examples
+from sensemill.kinds import JobKind, Review
+from sensemill.options import option
+
+if TYPE_CHECKING:
+    from sensemill.discovery.discoverer import Discoverer
+    from sensemill.inputs.choice import Choice
+    from sensemill.inputs.opened import Chosen, Inputs
+
+FindingKind = Literal["missing sense", "name", "foreign", "debris", "missing headword", "unattested sense"]
+KINDS = get_args(FindingKind)
+
+
+class Rejection(TypedDict):
+    """A finding that must not come back. Its prototype is found as a `Correction`'s is."""
+
+    word: str
+    kind: FindingKind
+    sense: NotRequired[str]  # of an unattested sense
+    model: NotRequired[str]
+    prototype: NotRequired[int | None]
+    examples: NotRequired[Sequence[Example]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class DiscoverOptions(PrototypeOptions):
+    kinds: Sequence[FindingKind] = option(
+        KINDS,
+        "Only this kind of finding, such as 'missing sense'; repeatable.",
+        flags=("--kind",),
+        min_length=1,
+    )
+    min_uses: int = option(20, "The fewest uses that a finding may rest on.", ge=1, le=10**9)
+    examples: int = option(5, "Example sentences for each finding.", ge=0, le=50)
+    rejected: Sequence[Rejection] = option(
+        (), "Findings that must not come back.", flags=(), verdicts="finding"
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for rejection in self.rejected:
+            check_examples("a rejected finding", rejection)
+
+
+class Finding(NamedTuple):
+    """Something for a lexicographer to look at. A higher `score` comes first, across a whole run.
+
+    It accounts for `share` of the word's uses, between `low` and `high` (95%), which makes `uses` of the
+    word's `total`. `sense` is the unattested sense, or else the nearest listed one. `suggestion` is a
+    descriptor or hypernym for a new entry, as a sense id. `examples` is a JSON list of [text, start, end].
+    """
+
+    language: str
+    word: str
+    status: str = "ok"
+    kind: str = ""
+    sense: str = ""
+    prototype: int | None = None
+    score: float | None = None
+    share: float | None = None
+    low: float | None = None
+    high: float | None = None
+    uses: int | None = None
+    neighbours: str = ""
+    suggestion: str = ""
+    examples: str = ""
+    total: int | None = None
+    gloss: str = ""  # of `sense`
+    suggestion_words: str = ""
+
+
+def _choose(choice: "Choice", options: DiscoverOptions) -> "Chosen":
+    return choice.with_model(pretrained=options.method == "best", corpus=True)
+
+
+def _discoverer(inputs: "Inputs", options: DiscoverOptions) -> "Discoverer":
+    from sensemill.discovery.discoverer import Discoverer
+    from sensemill.evidence.prototypes import Prototypes
+
+    return Discoverer(Prototypes.of(inputs, options), options)
+
+
+DISCOVER = JobKind(
+    name="discover",
+    title="Missing senses",
+    summary="Rank the senses and headwords that a lexicon seems to lack. Without WORDS, over the whole corpus.",
+    question="Which senses and headwords does the lexicon lack?",
+    reads="words",
+    roles=("model", "lexicon", "vectors", "corpus"),
+    options=DiscoverOptions,
+    choose=_choose,
+    open=lambda inputs, options: _discoverer(inputs, options).discover,
+    all_words=lambda inputs, options: _discoverer(inputs, options).words(),
+    batch_size=250,
+    row=Finding,
+    table="findings",
+    ranked_by="score",
+    terminal="word kind+status share uses neighbours+suggestion_words",
+    review=Review(
+        verdict="finding", item="finding", by_weight="Strongest first", listed_by="weight", judged_by="weight"
+    ),
+)
+
+
+@keywords_of(DISCOVER)
+def discover(words: Words | None = None, **keywords: Any) -> list[Finding]:
+    """What the lexicon may lack for these words, or for all, best first.
+
+    It needs a `model`. `corpus` is the model's own by default; `corpus=[]` does without.
+    """
+    return call(DISCOVER, words, keywords)

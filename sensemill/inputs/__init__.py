@@ -1,0 +1,1 @@
+"""The only place where names, paths and defaults become open resources."""

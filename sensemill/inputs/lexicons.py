@@ -1,0 +1,62 @@
+"""Opens a lexicon by name, id or path, compiling it on first use."""
+
+from pathlib import Path
+from typing import Any
+
+from sensemill.errors import InputError, ResourceError
+from sensemill.inputs.refs import Refs, listed, plain_ref
+from sensemill.language.tags import read_language
+from sensemill.lexicons.lexicon import LEXICON, Lexicon
+from sensemill.resources import catalogue
+from sensemill.resources.download import Unreachable
+from sensemill.resources.resource import Builder, Resource
+from sensemill.resources.store import Ref, Store
+
+
+def load_lexicon(ref: Refs | None = None, *, language: str = "", store: Store | None = None) -> Lexicon:
+    """The lexicon that `ref` names, several merged into one, or else the language's default."""
+    store = store or Store()
+    language = read_language(language)
+    refs = [plain_ref(one) for one in listed(ref or catalogue.default("lexicon", language or "en"))]
+    if any(map(catalogue.is_babelnet, refs)):
+        raise ResourceError("BabelNet is asked word by word and cannot be stored; name it as a job's lexicon")
+    resources = {resource.id: resource for resource in (_resolve(one, language, store) for one in refs)}
+    lexicons = [Lexicon(resource, resource.meta) for resource in resources.values()]
+    for lexicon in lexicons:
+        if language not in ("", lexicon.language):
+            raise ResourceError(f"{lexicon.meta['title']} is a lexicon of {lexicon.language}, not {language}")
+    if len(lexicons) == 1:
+        return lexicons[0]
+
+    def merge(builder: Builder) -> None:
+        from sensemill.lexicons import compiling, merging
+
+        compiling.write(merging.merged(lexicons), builder)
+
+    resource = store.build(LEXICON, ["merged", *resources], merge)
+    return Lexicon(resource, resource.meta)
+
+
+def _resolve(ref: Ref, language: str, store: Store) -> Resource:
+    def compile(path: Path, builder: Builder, options: dict[str, Any]) -> None:
+        from sensemill.lexicons import compiling, formats
+
+        wanted = options["language"] or read_language(builder.meta.get("language", ""))
+        draft = formats.read(
+            formats.LexiconFile(path, wanted, options, lambda: _wordnet(builder.meta["title"], store))
+        )
+        if not draft.entries:
+            raise InputError("the lexicon lists no words", path)
+        draft.language = draft.language or wanted or "en"
+        compiling.write(draft, builder)
+
+    # A catalogue entry knows its language, so it is compiled once however it is asked for.
+    entry = isinstance(ref, str) and catalogue.find(ref)
+    return store.resolve(LEXICON, ref, compile, {"language": "" if entry and entry.language else language})
+
+
+def _wordnet(borrower: str, store: Store) -> Lexicon:
+    try:
+        return load_lexicon("wordnet", store=store)
+    except Unreachable as error:
+        raise ResourceError(f"{borrower} draws on WordNet 3.0; {error.remedy}") from None

@@ -1,0 +1,69 @@
+"""What users see of the store, and adding to it by name."""
+
+from collections.abc import Callable, Sequence
+
+from sensemill.errors import InputError, ResourceError
+from sensemill.inputs.refs import AnyRef, Opened
+from sensemill.resources import catalogue
+from sensemill.resources.resource import Resource
+from sensemill.resources.store import Store
+from sensemill.runs import ROLES, ResourceInfo
+
+
+def describe(resource: Resource, names: dict[str, str]) -> ResourceInfo:
+    return ResourceInfo(
+        id=resource.id,
+        names=[name for name, id in names.items() if id == resource.id],
+        kind=resource.kind.name,
+        files={path.name: path.stat().st_size for path in resource.files if path.exists()},
+        title=resource.meta.get("title") or resource.id,
+        language=resource.meta.get("language") or "",
+        licence=resource.meta.get("licence") or "",
+    )
+
+
+def listing(store: Store) -> list[ResourceInfo]:
+    """What is stored, then the catalogue, whose entries have no id until they are used."""
+    names = store.names()
+    stored = []
+    for id in store.ids():
+        try:
+            stored.append(describe(store.open(id), names))
+        except ResourceError:
+            stored.append(ResourceInfo(id=id, kind="damaged", title="damaged; delete it"))
+    return sorted(stored, key=lambda info: (info.kind, info.language, info.title)) + [
+        ResourceInfo(
+            names=[name], kind=entry.kind, title=entry.title, language=entry.language, licence=entry.licence
+        )
+        for name, entry in catalogue.entries().items()
+    ]
+
+
+def add(store: Store, kind: str, refs: Sequence[AnyRef], *, name: str = "", language: str = "") -> ResourceInfo:
+    """Download and compile a resource now, and name it if asked."""
+    if kind not in ROLES:
+        raise InputError(f"the kind must be one of {', '.join(ROLES)}, not {kind[:40]!r}")
+    merges = kind in ("lexicon", "corpus")
+    if len(refs) != 1 and not (refs and merges):
+        raise InputError(f"give one source of {kind}")
+    if name:
+        store.check_name(name)
+    resource = _loader(kind)(refs if merges else refs[0], language=language, store=store).resource
+    if name:
+        store.name(name, resource)
+    return describe(resource, store.names())
+
+
+def _loader(kind: str) -> Callable[..., Opened]:
+    from sensemill.inputs.corpora import load_corpus
+    from sensemill.inputs.lexicons import load_lexicon
+    from sensemill.inputs.models import load_model
+    from sensemill.inputs.vectors import load_vectors
+
+    loaders: dict[str, Callable[..., Opened]] = {
+        "lexicon": load_lexicon,
+        "vectors": load_vectors,
+        "model": load_model,
+        "corpus": load_corpus,
+    }
+    return loaders[kind]

@@ -1,0 +1,1 @@
+"""The sense of each use, and the probability that the lexicon lacks it."""

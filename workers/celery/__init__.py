@@ -1,0 +1,1 @@
+"""Runs the queue in Celery workers, woken through Redis."""

@@ -1,0 +1,1 @@
+"""Claims batches under leases, and does their jobs."""

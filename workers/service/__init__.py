@@ -1,0 +1,1 @@
+"""Accepts submissions, and answers for runs and resources."""

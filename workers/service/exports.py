@@ -1,0 +1,54 @@
+"""What an export of a run's results can add or leave out."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from db import verdicts
+from db.database import Database
+from db.subjects import Subjects
+from sensemill.errors import InputError
+from sensemill.files.writing import Export
+from sensemill.review.verdicts import Verdict, by_subject, consensus, prevailing
+from sensemill.runs import Run
+
+
+def with_verdicts(database: Database, run: Run, export: Export) -> Export:
+    """Put the verdicts in place of the identity that ends each row."""
+    if run.state == "preparing":
+        raise InputError(f"run {run.id} has no results yet")
+    subject = Subjects(run)
+    names = ["verdict", "reviewers", "judged_at"]
+    if subject.kind == "finding":
+        names += ["new_gloss", "new_descriptor"]
+    while any(name in export.columns for name in names):  # a table of uses may be an earlier export
+        names = [f"new_{name}" for name in names]
+
+    def cells(given: Sequence[Verdict]) -> list[str]:
+        reviewers = "; ".join(f"{verdict.reviewer}: {verdict.answer}" for verdict in given)
+        chosen = prevailing(given)
+        entry = [chosen.gloss, chosen.descriptor] if chosen else ["", ""]
+        return [consensus(v.answer for v in given), reviewers, given[-1].created_at, *entry][: len(names)]
+
+    def pages() -> Iterator[list[list[Any]]]:
+        with database.read() as connection:
+            joined = verdicts.subjects(connection, subject.kind)
+        known = {joined[start : start + 16] for start in range(0, len(joined), 16)}
+        blank = [""] * len(names)
+        for page in export.pages:
+            subjects = list(map(subject, page))
+            with database.read() as connection:
+                found = verdicts.standing(connection, subjects=list(known.intersection(subjects)))
+            added = {own: cells(given) for own, given in by_subject(found).items()}
+            pairs = zip(page, subjects, strict=True)
+            yield [[*row[: -subject.width], *added.get(own, blank)] for row, own in pairs]
+
+    return Export(export.columns | dict.fromkeys(names, str), pages(), export.credits)
+
+
+def without_unlisted(export: Export, most: float) -> Export:
+    """A use without a score stays: nothing speaks against it."""
+    if export.columns.get("unlisted") is not float:
+        raise InputError("these results have no `unlisted` score to filter on")
+    column = list(export.columns).index("unlisted")
+    pages = ([row for row in page if (row[column] or 0) <= most] for page in export.pages)
+    return Export(export.columns, pages, export.credits)

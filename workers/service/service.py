@@ -1,0 +1,166 @@
+"""The `Runs` of this process's own database and store."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from db import batches, runs, status
+from db.batches import Scope
+from db.results import Results, StoredRows
+from sensemill.errors import InputError
+from sensemill.files.writing import FORMATS, Export
+from sensemill.inputs import listing
+from sensemill.inputs.choice import Named, located
+from sensemill.jobs import kind_named
+from sensemill.runs import InputFile, JobReport, Request, ResourceInfo, ResultPage, Run
+from workers.backend import Backend
+from workers.queue.runner import Runner
+from workers.queue.sweeper import sweep
+from workers.service import intake
+from workers.service.exports import with_verdicts, without_unlisted
+from workers.service.submission import submit
+
+_PAGE_JOBS = 5000
+
+
+class Service:
+    """With `own`, as for a command, the runs that it submits or retries are worked by `wait`."""
+
+    remote = False
+
+    def __init__(self, backend: Backend, *, own: bool):
+        self.backend = backend
+        self._database = backend.database
+        self._own = own
+
+    def reference(self, ref: str) -> str:
+        return ref
+
+    def start(self, request: Request, file: InputFile | None = None, *, key: str = "") -> Run:
+        named = Named.in_request(request, self.backend.store)
+        jobs = intake.of_file(kind_named(request.kind).reads, file, lambda: named.language) if file else None
+        return self.submit(request, jobs, key=key)
+
+    def submit(self, request: Request, jobs: intake.Intake | None = None, *, key: str = "") -> Run:
+        """Start a run on jobs that are read already."""
+        return self.run(submit(self.backend, request, jobs, own=self._own, key=key))
+
+    def run(self, run_id: int) -> Run:
+        with self._database.read() as connection:
+            return status.run(connection, run_id)
+
+    def is_active(self, run_id: int) -> bool:
+        with self._database.read() as connection:
+            return runs.is_active(connection, run_id)
+
+    def runs(self, limit: int = 50, before: int = 0) -> list[Run]:
+        with self._database.read() as connection:
+            return status.latest(connection, limit, before)
+
+    def job(self, run_id: int, position: int) -> JobReport:
+        with self._database.read() as connection:
+            return status.job(connection, run_id, position)
+
+    def failures(self, run_id: int, start: int = 0, limit: int = 100) -> list[JobReport]:
+        with self._database.read() as connection:
+            return status.failed_jobs(connection, run_id, start, limit)
+
+    def wait(self, run_id: int, watch: Callable[[Run], object] = lambda run: None) -> Run:
+        """Work on the run in this process until it ends, showing `watch` its progress."""
+        scope = Scope(run_id=run_id)
+        runner = Runner(self.backend, scope)
+        while (run := self.run(run_id)).active:
+            watch(run)
+            if not runner.step():
+                sweep(self.backend, scope)
+                time.sleep(0.2)
+        return run
+
+    def results(self, run_id: int, start: int = 0, limit: int = 1000) -> ResultPage:
+        """The rows of up to `limit` jobs, stopping at the first that is still to come."""
+        results = self._results(run_id, jobs=True)
+        rows, next = self._page(results, start, limit, gaps=False)
+        return ResultPage(rows=results.records(rows), next=next)
+
+    def rows(self, run_id: int) -> Iterator[dict[str, Any]]:
+        """Every row of a run in order, as they come."""
+        results = self._results(run_id, jobs=True)
+        return (row for page in self._pages(results, follow=True) for row in results.records(page))
+
+    def export(
+        self,
+        run_id: int,
+        format: str = "tsv",
+        *,
+        follow: bool = False,
+        credits: bool = False,
+        verdicts: bool = False,
+        max_unlisted: float = 1,
+    ) -> Iterator[bytes]:
+        """A file of the results stored so far or, with `follow`, of all as they come."""
+        results = self._results(run_id, jobs=False, identity=verdicts)
+        run = self.run(run_id)
+        export = Export(results.columns, self._pages(results, follow=follow), run.credits if credits else ())
+        if max_unlisted < 1:
+            export = without_unlisted(export, max_unlisted)
+        if verdicts:
+            export = with_verdicts(self._database, run, export)
+        return FORMATS[format].chunks(export)
+
+    def cancel(self, run_id: int) -> Run:
+        with self._database.write() as connection:
+            runs.cancel(connection, run_id)
+        return self.run(run_id)
+
+    def retry(self, run_id: int, position: int | None = None) -> Run:
+        """Do the failed jobs again, or one of them, and go on with a run that was stopped."""
+        size = kind_named(self.run(run_id).kind).batch_size
+        with self._database.write() as connection:
+            runs.retry(connection, run_id, size, own=self._own, position=position)
+        sweep(self.backend, Scope(run_id=run_id))
+        return self.run(run_id)
+
+    def delete(self, run_id: int) -> None:
+        with self._database.write() as connection:
+            runs.remove(connection, run_id)
+
+    def resources(self) -> list[ResourceInfo]:
+        return listing.listing(self.backend.store)
+
+    def add_resource(self, kind: str, refs: Sequence[str], *, name: str = "", lang: str = "") -> ResourceInfo:
+        store = self.backend.store
+        return listing.add(store, kind, [located(store, ref) for ref in refs], name=name, language=lang)
+
+    def delete_resource(self, name: str) -> None:
+        id = self.backend.store.id_of(name)
+        with self._database.read() as connection:
+            if needing := runs.needing(connection, id):
+                raise InputError(f"run {needing[0]} needs {name}; wait for the run to end, or cancel it")
+        self.backend.store.delete(id)
+
+    def _results(self, run_id: int, *, jobs: bool, identity: bool = False) -> Results:
+        with self._database.read() as connection:
+            return Results(runs.get(connection, run_id), jobs=jobs, identity=identity)
+
+    def _pages(self, results: Results, *, follow: bool) -> Iterator[StoredRows]:
+        start: int | None = 0
+        while start is not None:
+            rows, next = self._page(results, start, _PAGE_JOBS, gaps=not follow)
+            if next == start:
+                time.sleep(0.05)
+            yield rows
+            start = next
+
+    def _page(self, results: Results, start: int, limit: int, *, gaps: bool) -> tuple[StoredRows, int | None]:
+        """A page, and where the next starts. Without `gaps` it ends before whatever is still to come."""
+        with self._database.read() as connection:
+            run = status.run(connection, results.run_id)
+            coming = run.active and not gaps
+            if coming and (results.ranked_by or run.state == "preparing"):
+                return [], start
+            if results.ranked_by:
+                rows = results.best(connection, start, limit)
+                return rows, start + limit if len(rows) == limit else None
+            unfinished = batches.frontier(connection, run.id) if coming else None
+            stop = max(start, min(start + limit, run.total if unfinished is None else unfinished))
+            return results.of_jobs(connection, start, stop), stop if stop < run.total else None
