@@ -1,6 +1,6 @@
 """Fit the weights of `--method best` to the SemCor tag counts in WordNet 3.0.
 
-python scripts/fit_weights.py             # rewrite sensemill/mfs/weights.json
+python scripts/fit_weights.py             # rewrite sensemill/evidence/prior/weights.json
 python scripts/fit_weights.py --check V   # cross-validate over words, and try the weights with vectors V
 """
 

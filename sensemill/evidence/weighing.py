@@ -10,7 +10,7 @@ from sensemill.evidence.candidates import Candidates
 from sensemill.records import Use
 
 _LEAST = 1e-30  # a probability that keeps its logarithm finite
-_TIE = 1 - 1e-5  # float32 products are this exact
+_TIE = 1 - 2e-6  # float32 products are this exact
 
 
 class Question(NamedTuple):

@@ -10,7 +10,7 @@ from sqlalchemy import insert
 from db import babelnet as shared
 from db.database import Database
 from db.tables import babelnet_replies
-from sensemill.errors import InputError, Postponed, ResourceError, TransientError
+from sensemill.errors import Halted, InputError, Postponed, ResourceError, TransientError
 from sensemill.lexicons.babelnet import BabelNetClient, Budget, client
 from sensemill.lexicons.babelnet.budget import DAY
 from tests.babelnet_server import KEY, REFUSAL
@@ -48,7 +48,7 @@ class Clock:
         ((200, {}), TransientError, 3),
         ((400, {"message": f"BabelSynset not found. {KEY}"}), ResourceError, 1),
         ((200, {"message": "Wrong parameters."}), ResourceError, 1),
-        ((403, {"message": "The maximum keys number per IP has been reached."}), ResourceError, 1),
+        ((403, {"message": "The maximum keys number per IP has been reached."}), Halted, 1),
     ],
 )
 def test_an_error_is_neither_kept_nor_taken_for_no_hypernyms(server, caplog, reply, error, requests):

@@ -21,10 +21,11 @@ from workers.settings import Settings
 
 STONE, MUSIC = "14696793-n", "07064715-n"
 USES = [("rock", text) for topic in ("stone", "music") for text in world.uses("rock", topic, 5, seed=9)]
+CORPUS = world.corpus() + "".join(f"{text}\n" for text in world.uses("zorblatt", "money", 100))
 INPUTS = {
     "mfs": "rock",
     "link": "rock\nbank",
-    "discover": "rock\nbank\nteller",
+    "discover": "rock\nbank\nzorblatt",
     "score": "word\ttext\n" + "".join(f"{word}\t{text}\n" for word, text in USES),
 }
 TOO_MANY_KEYS = (403, {"message": "The maximum keys number per IP has been reached."})
@@ -33,7 +34,7 @@ TOO_MANY_KEYS = (403, {"message": "The maximum keys number per IP has been reach
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
     path = tmp_path_factory.mktemp("text") / "corpus.txt"
-    path.write_text(world.corpus())
+    path.write_text(CORPUS)
     command("train", path, "--name", "babelnet-world", *world.TRAINING)
     return "babelnet-world"
 
@@ -84,7 +85,7 @@ def test_a_job_waits_out_a_spent_budget_and_a_second_run_pays_nothing(
     rows = [row | {"probabilities": ANY} if "probabilities" in row else row for row in service.rows(run.id)]
     assert list(service.rows(again.id)) == [pytest.approx(row, abs=1e-5) for row in rows]
     assert rows and {row["status"] for row in rows} == {"ok"}
-    assert {row["sense"][:3] for row in rows} - {""} == {"bn:"}
+    assert all(row["sense"].startswith("bn:") or row["kind"] == "missing headword" for row in rows)
 
 
 def test_uses_get_babelnets_senses_and_listed_hides_the_others(model, content, settings):
@@ -107,7 +108,7 @@ def test_an_answer_does_not_depend_on_its_batch(model, settings):
 
 def test_without_a_list_the_words_are_those_of_the_corpus(model, settings):
     rows = rows_of(command("link", "--model", model, "--lexicon", "babelnet", babelnet_requests=10**5).stdout)
-    assert {row["word"] for row in rows} == set(world.corpus().split())
+    assert {row["word"] for row in rows} == set(CORPUS.split())
 
 
 def test_the_library_shares_the_commands_cache_and_budget(server, settings, monkeypatch):
