@@ -3,8 +3,10 @@
 import logging
 
 from fastapi import FastAPI, Request
+from fastapi.exception_handlers import http_exception_handler
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
+from fastapi.responses import JSONResponse, Response
+from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from sensemill.errors import LimitError, NotFoundError, SensemillError, TransientError
@@ -26,6 +28,15 @@ def install(app: FastAPI) -> None:
     async def machine(request: Request, error: OSError) -> JSONResponse:
         log.error("%s", error, exc_info=error)
         return reply(f"the server cannot use its disk: {error.strerror}", 507)
+
+    @app.exception_handler(HTTPException)
+    async def refused(request: Request, error: HTTPException) -> Response:
+        # FastAPI calls whatever goes wrong while it reads a body a parsing error.
+        if isinstance(error.__cause__, OSError):
+            return await machine(request, error.__cause__)
+        if isinstance(error.__cause__, RecursionError):
+            return reply("the JSON is nested too deeply", 422)
+        return await http_exception_handler(request, error)
 
     @app.exception_handler(ClientDisconnect)
     async def gone(request: Request, error: ClientDisconnect) -> JSONResponse:

@@ -11,9 +11,8 @@ from pydantic import BaseModel
 from api.access import needs
 from api.context import Runs
 from api.gate import body_up_to
-from sensemill import limits
+from sensemill import limits, progress
 from sensemill.errors import InputError, NotFoundError
-from sensemill.inputs import listing
 from sensemill.resources import uploads
 from sensemill.resources.resource import Resource
 from sensemill.runs import ResourceInfo
@@ -37,6 +36,7 @@ class NewResource(BaseModel):
     sources: list[str]
     name: str = ""
     lang: str = ""
+    encoding: str = ""
 
 
 class CompiledResource(BaseModel):
@@ -47,7 +47,7 @@ class CompiledResource(BaseModel):
 @router.head("/uploads/{sha256}", status_code=204, dependencies=[_SEND])
 def has_file(service: Runs, sha256: str) -> None:
     """Whether a file need not be sent."""
-    if not uploads.file_of(service.backend.store, sha256).exists():
+    if not uploads.has_file(service.backend.store, sha256):
         raise NotFoundError("no such file has been uploaded")
 
 
@@ -74,12 +74,13 @@ def list_resources(service: Runs) -> list[ResourceInfo]:
 @router.post("/resources", dependencies=[needs("submit")])
 def add_resource(service: Runs, body: NewResource) -> ResourceInfo:
     """Compile uploads or catalogue entries now, and name the result."""
-    return service.add_resource(body.kind, body.sources, name=body.name, lang=body.lang)
+    return service.add_resource(body.kind, body.sources, name=body.name, lang=body.lang, encoding=body.encoding)
 
 
 @router.get("/resources/{name}", dependencies=[_SEE])
 def describe(service: Runs, name: str) -> ResourceInfo:
-    return listing.describe(_stored(service, name), service.backend.store.names())
+    id = _stored(service, name).id
+    return next(info for info in service.resources() if info.id == id)
 
 
 @router.get("/resources/{name}/files/{file}", response_class=FileResponse, dependencies=[needs("worker")])
@@ -91,8 +92,8 @@ def get_file(service: Runs, name: str, file: str) -> FileResponse:
     raise NotFoundError("the resource has no such file")
 
 
-@router.put("/resources/{name}", status_code=204, dependencies=[needs("worker")])
-def put_compiled(service: Runs, name: str, body: CompiledResource) -> None:
+@router.put("/resources/{name}", dependencies=[needs("worker")])
+def put_compiled(service: Runs, name: str, body: CompiledResource) -> dict[str, list[str]]:
     """Take a resource that a worker made and uploaded, under its id."""
     store = service.backend.store
     source = uploads.path_of(store, body.source)
@@ -103,7 +104,9 @@ def put_compiled(service: Runs, name: str, body: CompiledResource) -> None:
         for path in filter(Path.is_file, source.iterdir()):
             os.link(path, folder / path.name)
 
-    store.name(body.name, store.receive(name, fill))
+    with progress.collecting() as notices:
+        store.name(body.name, store.receive(name, fill))
+    return {"notices": notices}
 
 
 @router.delete("/resources/{name}", status_code=204, dependencies=[needs("admin")])

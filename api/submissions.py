@@ -53,6 +53,7 @@ class Submission(BaseModel):
     corpus: list[str] = []
     options: JobOptions = Field({}, description="The options of the job that `kind` names")
     title: str = Field("", max_length=500)
+    encoding: str = Field("", description="That of the files that are not UTF-8; it is guessed if empty")
 
     def request(self) -> Request:
         return Request(**{name: getattr(self, name) for name in Submission.model_fields})

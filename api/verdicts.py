@@ -13,7 +13,7 @@ from api.runs import Key
 from api.submissions import FileSubmission, Submission, content_of
 from sensemill import limits
 from sensemill.files.writing import FORMATS
-from sensemill.language.tags import read_language
+from sensemill.language.codes import read_language
 from sensemill.runs import Run
 
 router = APIRouter(prefix="/verdicts", tags=["verdicts"], dependencies=[needs("read")])

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import wordfreq
 
-from benchmarks import inputs
+from benchmarks import forms, inputs
 from sensemill import load_corpus, load_vectors
 from sensemill.evaluation.usual import report, words_of
 from sensemill.files.readers import read_labels
@@ -56,7 +56,7 @@ def by_counts(lexicon, listed):
     baseline = {}
     for word, rows in listed.items():
         if rows[0].status == "ok":
-            entry = lexicon.find([word]).entries.values[0]
+            entry = lexicon.find([Word(rows[0].lemma, rows[0].pos)]).entries.values[0]
             rows = sorted(rows[: rows[0].senses], key=lambda row: row.listed)
             own = lexicon.counts[slice(*lexicon.senses.starts[entry : entry + 2])]
             counts = by_synset[lexicon.senses[entry]] if lexicon.english else own
@@ -126,4 +126,5 @@ def coverage():
 
 if __name__ == "__main__":
     replace_section("usual-sense", usual_sense())
+    replace_section("forms", forms.lines())
     replace_section("coverage", coverage())

@@ -63,7 +63,7 @@ def worker(
     # One process a core needs no more, and a BLAS with threads can deadlock when forked.
     for library in ("OPENBLAS", "OMP", "MKL"):
         os.environ[f"{library}_NUM_THREADS"] = "1"
-    from sensemill.language.tags import read_language
+    from sensemill.language.codes import read_language
     from workers.celery.worker import run_worker
 
     languages = [read_language(code) for code in lang or ()]

@@ -1,14 +1,14 @@
 """A command for each kind of job, made from its declaration."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import MISSING, Field, fields
+from dataclasses import MISSING, Field, fields, replace
 from inspect import Parameter, Signature
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
-from cli.options import RESOURCES, Detach, Lang, MaxUnlisted, Out, Server
+from cli.options import RESOURCES, Detach, Encoding, Lang, MaxUnlisted, Out, Server
 from cli.results import ResultFile
 from cli.running import do, read_input, request_of
 from sensemill.jobs import JOBS
@@ -26,9 +26,10 @@ _METAVARS = {int: "N", float: "X"}
 def command_for(kind: JobKind, results: type[ResultFile] = ResultFile, out: Any = Out) -> Callable[..., None]:
     """A function whose signature Typer turns into the job's arguments and flags."""
 
-    def command(lang: str, server: str, detach: bool, **given: Any) -> None:
+    def command(lang: str, encoding: str, server: str, detach: bool, **given: Any) -> None:
         options = {own.name: value for own in fields(kind.options) if (value := _value(own, given)) is not None}
         request = request_of(kind.name, lang, options, **{role: given[role] for role in kind.roles})
+        request = replace(request, encoding=encoding)
         path = given.get("input")
         file = read_input(path) if path or kind.needs_input else None
         do(request, file, results(given.get("out"), given.get("max_unlisted")), server=server, detach=detach)
@@ -63,6 +64,7 @@ def _parameters(kind: JobKind, out: Any) -> Iterator[tuple[str, Any, Any]]:
         yield "max_unlisted", MaxUnlisted, None
     if kind.takes_file:
         yield "out", out, None
+    yield "encoding", Encoding, ""
     yield "server", Server, ""
     yield "detach", Detach, False
 

@@ -10,7 +10,7 @@ import typer
 from cli import evaluate, fleet, jobs, models, resources, runs, tokens, verdicts
 from cli.terminal import Terminal, say
 from sensemill import __version__, progress
-from sensemill.errors import SensemillError
+from sensemill.errors import SensemillError, error_line
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 for commands in (jobs.app, models.app, fleet.app):
@@ -55,5 +55,5 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(141)
     except OSError as error:
-        say(f"sensemill: {error.filename}: {error.strerror}" if error.filename else f"sensemill: {error}")
+        say(f"sensemill: {error_line(error)}")
         sys.exit(1)

@@ -21,6 +21,9 @@ RESOURCES = {"lexicon": Lexicon, "vectors": Vectors, "model": Model, "corpus": C
 Method = Annotated[str, Option(metavar="best|paper", help="Our method, or the published one.")]
 Out = Annotated[Path | None, Option(metavar="FILE", help="Write .tsv, .csv, .jsonl, .parquet or .xlsx.")]
 Server = Annotated[str, Option(metavar="URL", envvar="SENSEMILL_SERVER", help="Work on this server.")]
+Encoding = Annotated[
+    str, Option(metavar="NAME", help="The encoding of files that are not UTF-8.  [default: a guess]")
+]
 Detach = Annotated[bool, Option("--detach", help="Print the run's id and leave it running.")]
 MaxUnlisted = Annotated[
     float | None, Option(metavar="P", min=0, max=1, help="Leave out the uses whose `unlisted` is higher.")

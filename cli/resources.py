@@ -1,17 +1,18 @@
 """`sensemill resources`: lexicons, vectors, models and corpora."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option, Typer
+from typer import Argument, Option, Typer, confirm
 
-from cli.options import Lang, Lexicon, Server
-from cli.running import connect
+from cli.options import Encoding, Lang, Lexicon, Server
+from cli.running import connect, local_service
 from cli.terminal import say, show_table
 from sensemill.errors import InputError
 from sensemill.runs import ResourceInfo
 
-app = Typer(help="List, add, export, verify and delete resources.")
+app = Typer(help="List, add, export, verify, delete and clean up resources.")
 
 
 @app.command("list")
@@ -26,11 +27,15 @@ def add(
     sources: Annotated[list[str], Argument(metavar="SOURCE...", help="Paths or catalogue names.")],
     name: Annotated[str, Option("--name", metavar="NAME", help="What to call it from now on.")] = "",
     lang: Lang = "",
+    encoding: Encoding = "",
     server: Server = "",
 ) -> None:
     """Download and compile a resource now."""
     runs = connect(server)
-    _show([runs.add_resource(kind, list(map(runs.reference, sources)), name=name, lang=lang)])
+    added = runs.add_resource(kind, list(map(runs.reference, sources)), name=name, lang=lang, encoding=encoding)
+    for notice in added.notices:
+        say(notice)
+    _show([added])
 
 
 @app.command()
@@ -78,8 +83,24 @@ def delete(
 ) -> None:
     """Remove stored resources. A trained model cannot be brought back."""
     runs = connect(server)
+    needed_by = {key: info.needed_by for info in runs.resources() for key in [info.id, *info.names]}
     for name in names:
+        dependents = "; ".join(needed_by.get(name, []))
+        if dependents and sys.stdin.isatty():
+            confirm(f"{name} is used by {dependents}. Delete it?", abort=True, err=True)
         runs.delete_resource(name)
+        if dependents:
+            say(
+                f"{name} is deleted. Until it is added again, these lack their examples or senses: {dependents}"
+            )
+
+
+@app.command()
+def clean() -> None:
+    """Remove what nothing refers to any more, as commands, servers and workers do now and then."""
+    from workers.queue.cleaning import clean
+
+    say(f"Freed {clean(local_service().backend) / 1e6:,.0f} MB.")
 
 
 def _show(resources: list[ResourceInfo]) -> None:

@@ -82,6 +82,6 @@ def _show(runs: Runs, run: Run) -> None:
 
 
 def _cell(row: dict[str, Any], names: list[str]) -> tuple[Any, ...]:
-    """A value with its remarks. Those that say nothing are left out."""
+    """A value with its remarks. Those that say nothing new are left out."""
     values = (row[name] for name in names if (name, row[name]) != ("status", "ok"))
-    return tuple(value for value in values if value not in (None, ""))
+    return tuple(dict.fromkeys(value for value in values if value not in (None, "")))

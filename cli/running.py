@@ -95,8 +95,7 @@ def finish(runs: Runs, run: Run) -> Run:
             runs.cancel(run.id)
             say(f"Run {run.id} is stopped; `sensemill runs retry {run.id}` goes on from here.")
         raise typer.Exit(130) from None
-    if run.state != "done":
-        raise SensemillError(run.error or f"run {run.id} was cancelled")
+    run.require_unbroken()
     return run
 
 

@@ -1,16 +1,17 @@
 """`sensemill verdicts`: what reviewers have judged."""
 
 import getpass
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option, Typer
 
 from cli import running
-from cli.options import Corpus, Lang, Lexicon, Method, Model, Out, Server
+from cli.options import Corpus, Encoding, Lang, Lexicon, Method, Model, Out, Server
 from cli.results import ResultFile, destination
 from cli.terminal import say, show_table
-from sensemill.language.tags import read_language
+from sensemill.language.codes import read_language
 from sensemill.scoring.job import SCORE
 
 if TYPE_CHECKING:
@@ -80,11 +81,13 @@ def import_labels(
     lang: Lang = "",
     lexicon: Lexicon = None,
     model: Model = None,
+    encoding: Encoding = "",
     server: Server = "",
 ) -> None:
     """Store labelled uses as verdicts. With --model, also score them for a report."""
     runs = running.connect(server)
     request = running.for_runs(runs, running.request_of(SCORE.name, lang, {}, lexicon=lexicon, model=model))
+    request = replace(request, encoding=encoding)
     name = reviewer or ("" if server else getpass.getuser())
     imported = _desk(server).import_labels(request, *running.read_input(labels), reviewer=name)
     say(f"Labels stored: {imported.labels:,}.")

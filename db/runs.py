@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from itertools import groupby
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, and_, case, delete, insert, literal, select, update
+from sqlalchemy import ColumnElement, Connection, Row, and_, case, delete, insert, literal, select, true, update
 
 from db import batches as queue
 from db import presence
@@ -69,6 +69,21 @@ def task_of(connection: Connection, run_id: int, language: str) -> Row[Any] | No
 def needing(connection: Connection, id: str) -> list[int]:
     """The active runs that use a resource."""
     return [run_id for run_id, used in _resources(connection, runs.c.state.in_(ACTIVE)) if used == id]
+
+
+def by_resource(connection: Connection, *, unfinished: bool = False) -> dict[str, list[int]]:
+    """The runs that use each resource, or only those that still have jobs to do or to retry."""
+    has_failures = run_languages.c.failed > 0
+    used: dict[str, list[int]] = {}
+    for run_id, id in _resources(connection, (runs.c.state != "done") | has_failures if unfinished else true()):
+        used.setdefault(id, []).append(run_id)
+    return used
+
+
+def unprepared_requests(connection: Connection) -> Sequence[dict[str, Any]]:
+    """The requests of the runs that have not got their resources yet."""
+    waiting = select(run_languages.c.run_id).where(run_languages.c.resources.is_(None))
+    return connection.scalars(select(runs.c.request).where(runs.c.id.in_(waiting))).all()
 
 
 def resources_of_troubled(connection: Connection) -> list[tuple[int, str]]:

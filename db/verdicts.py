@@ -105,6 +105,12 @@ def accepted(connection: Connection) -> Sequence[Any]:
     return connection.execute(query.where(_where(kind="finding", answer=ACCEPTED), new)).all()
 
 
+def resources(connection: Connection) -> set[str]:
+    """The ids of the lexicons and models that verdicts were given on."""
+    pairs = connection.execute(select(verdicts.c.lexicon, verdicts.c.model).distinct())
+    return {id for pair in pairs for id in pair if id}
+
+
 def agreement(connection: Connection) -> list[Agreement]:
     one = verdicts.alias()
     other = verdicts.alias()

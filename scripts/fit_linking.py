@@ -82,7 +82,7 @@ def cases(prototypes: Prototypes, corpus: Corpus, names: Array, model: Model, gr
         senses = np.concatenate([*(word.own for word in group), random.choice(spare, random.choice(ABSENT))])
         if id >= 0 and held.any() and len(set(senses)) == len(senses):
             contexts = ids[corpus.contexts(found.values[held], WIDTH)]
-            yield Target("ok", id, prototypes.lexicon, senses, senses), contexts, found.owners[held]
+            yield Target("ok", id, prototypes.lexicon, "", senses, senses), contexts, found.owners[held]
 
 
 def fit(examples: list[tuple[Array, Array]]) -> tuple[float, ...]:

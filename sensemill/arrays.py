@@ -65,7 +65,8 @@ def _encoded(texts: Iterable[str]) -> list[bytes]:
     return [text.encode("utf-8", "replace") for text in texts]
 
 
-def _hashes(encoded: list[bytes]) -> Array:
+def hashes_of(texts: Iterable[str]) -> Array:
+    encoded = _encoded(texts)
     return np.fromiter(map(xxh3_64_intdigest, encoded), np.uint64, len(encoded))
 
 
@@ -114,12 +115,12 @@ class Index:
     @classmethod
     def of(cls, texts: Iterable[str]) -> Self:
         """A text that is given twice keeps its first number."""
-        hashes, numbers = np.unique(_hashes(_encoded(texts)), return_index=True)
+        hashes, numbers = np.unique(hashes_of(texts), return_index=True)
         return cls(hashes, numbers.astype(np.int32))
 
     def find(self, texts: Iterable[str]) -> Array:
         """The number of each text, or -1."""
-        wanted = _hashes(_encoded(texts))
+        wanted = hashes_of(texts)
         if not len(self.hashes):
             return np.full(len(wanted), -1, np.int32)
         places = np.searchsorted(self.hashes, wanted).clip(max=len(self.hashes) - 1)

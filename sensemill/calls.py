@@ -17,7 +17,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 def keywords_of(kind: JobKind) -> Callable[[Function], Function]:
     """Show a function's `**keywords` by name in `help()` and in notebooks."""
-    defaults = {"lang": "", **dict.fromkeys(kind.roles), "store": None}
+    defaults = {"lang": "", **dict.fromkeys(kind.roles), "encoding": "", "store": None}
     defaults |= {declared.name: default_of(declared) for declared in fields(kind.options)}
     keywords = [Parameter(name, Parameter.KEYWORD_ONLY, default=value) for name, value in defaults.items()]
 
@@ -36,14 +36,15 @@ def as_words(words: Words) -> list[Word]:
 
 
 def call(kind: JobKind, items: Iterable[Any] | None, keywords: Mapping[str, Any]) -> list[Any]:
-    """The rows for some words or uses, or for all words. Keywords are `lang`, `store`, roles and options."""
+    """The rows for some words or uses, or for all words. `keywords_of` lists the keywords."""
     from sensemill.inputs.choice import Named
     from sensemill.inputs.opened import Inputs
     from sensemill.resources.store import Store
 
     given = dict(keywords)
     store = given.pop("store", None) or Store()
-    named = Named(given.pop("lang", ""), {role: given.pop(role, None) for role in kind.roles}, store)
+    refs = {role: given.pop(role, None) for role in kind.roles}
+    named = Named(given.pop("lang", ""), refs, store, given.pop("encoding", ""))
     options = kind.options.of(given)
 
     def inputs_for(language: str) -> Inputs:

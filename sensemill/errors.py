@@ -1,5 +1,6 @@
 """Errors whose message is one line that tells a user what to do."""
 
+import errno
 from os import PathLike
 
 
@@ -10,7 +11,7 @@ class SensemillError(Exception):
 class InputError(SensemillError):
     """A file or an option cannot be used as given."""
 
-    def __init__(self, problem: str, file: str | PathLike[str] | None = None, line: int | None = None):
+    def __init__(self, problem: str, file: str | PathLike[str] | None = None, line: int | str | None = None):
         place = f"{file}, line {line}" if file and line else file
         super().__init__(f"{place}: {problem}" if place else problem)
 
@@ -41,3 +42,15 @@ class Postponed(SensemillError):
     def __init__(self, reason: str, until: float):
         super().__init__(reason)
         self.until = until
+
+
+def error_line(error: Exception) -> str:
+    """What to tell a user. A failed write seldom names its file, so a full disk gets a line of its own."""
+    if not isinstance(error, OSError):
+        return str(error)
+    if error.errno in (errno.ENOSPC, errno.EDQUOT) and not error.filename:
+        return (
+            "a disk is full: that of the temporary folder (set TMPDIR to choose another), "
+            "of SENSEMILL_HOME or of the output"
+        )
+    return f"{error.filename}: {error.strerror}" if error.filename else str(error)

@@ -44,6 +44,26 @@ def reporting(reporter: Reporter) -> Iterator[None]:
         _reporter.reset(token)
 
 
+@contextmanager
+def collecting() -> Iterator[list[str]]:
+    """Keep the block's notices in a list, for a caller who may be elsewhere. Steps are shown as before."""
+    collector = _Collector(current())
+    with reporting(collector):
+        yield collector.notices
+
+
+class _Collector(Reporter):
+    def __init__(self, shown: Reporter):
+        self.notices: list[str] = []
+        self._shown = shown
+
+    def step(self, title: str, total: float | None) -> AbstractContextManager[Advance]:
+        return self._shown.step(title, total)
+
+    def notice(self, message: str) -> None:
+        self.notices.append(message)
+
+
 def counted(count: int, noun: str) -> str:
     """A number with its noun, as in "1 use" and "2 uses"."""
     return f"1 {noun}" if count == 1 else f"{count} {noun}s"

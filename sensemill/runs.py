@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple, Protocol, Self
 
+from sensemill.errors import SensemillError
+
 ROLES = ("lexicon", "vectors", "model", "corpus")
 """The kinds of resource that a user can name for a run."""
 
@@ -15,7 +17,10 @@ JobState = Literal["queued", "running", "done", "failed", "cancelled"]
 
 @dataclass(frozen=True, kw_only=True)
 class Request:
-    """A submission without its words. A resource written `de=NAME` serves that language alone."""
+    """A submission without its words. A resource written `de=NAME` serves that language alone.
+
+    `encoding` is that of its list, dictionary and corpus, where they are not UTF-8.
+    """
 
     kind: str = "mfs"
     lang: str = ""
@@ -25,6 +30,7 @@ class Request:
     corpus: Sequence[str] = ()
     options: Mapping[str, Any] = field(default_factory=dict)
     title: str = ""
+    encoding: str = ""
 
 
 class InputFile(NamedTuple):
@@ -75,6 +81,11 @@ class Run:
     def active(self) -> bool:
         return self.state in ACTIVE
 
+    def require_unbroken(self) -> None:
+        """Raise if the run ended before all its jobs were tried."""
+        if self.state in ("cancelled", "failed"):
+            raise SensemillError(self.error or f"run {self.id} was cancelled")
+
     @classmethod
     def from_json(cls, document: dict[str, Any]) -> Self:
         run = cls(**document)
@@ -104,7 +115,10 @@ class ResultPage:
 
 @dataclass(frozen=True, kw_only=True)
 class ResourceInfo:
-    """A stored resource with the size of each of its files, or a catalogue entry, which has no id."""
+    """A stored resource with the size of each of its files, or a catalogue entry, which has no id.
+
+    `needed_by` names what would suffer if it were deleted, and `notices` say what happened as it was added.
+    """
 
     kind: str
     title: str
@@ -113,6 +127,8 @@ class ResourceInfo:
     language: str = ""
     licence: str = ""
     files: dict[str, int] = field(default_factory=dict)
+    needed_by: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
 
 
 class Runs(Protocol):
@@ -167,7 +183,7 @@ class Runs(Protocol):
     def resources(self) -> list[ResourceInfo]: ...
 
     def add_resource(
-        self, kind: str, refs: Sequence[str], *, name: str = "", lang: str = ""
+        self, kind: str, refs: Sequence[str], *, name: str = "", lang: str = "", encoding: str = ""
     ) -> ResourceInfo: ...
 
     def delete_resource(self, name: str) -> None: ...

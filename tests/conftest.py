@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from sensemill import progress
 from sensemill.resources.store import Store
 from tests.servers import Postgres
 
@@ -29,6 +30,13 @@ def home(tmp_path_factory):
 @pytest.fixture(scope="session")
 def store(home):
     return Store(home)
+
+
+@pytest.fixture
+def notices():
+    """What the library tells its user during the test."""
+    with progress.collecting() as collected:
+        yield collected
 
 
 @pytest.fixture(scope="session")

@@ -15,11 +15,11 @@ from api.pages.wording import LANGUAGES
 from sensemill import limits, runs
 from sensemill.arrays import Strings
 from sensemill.errors import InputError, NotFoundError
-from sensemill.inputs import listing
 from sensemill.lexicons import Lexicon
 from sensemill.resources import uploads
 from sensemill.resources.resource import Resource
 from sensemill.training.job import TRAIN
+from workers.service.service import Service
 
 router = page_router(prefix="/desk/resources")
 
@@ -34,7 +34,9 @@ def overview(request: Request, service: Runs) -> Response:
 
 
 @router.post("", dependencies=[needs("submit"), body_up_to(limits.UPLOAD_BYTES)])
-def upload(service: Runs, kind: Text, files: list[UploadFile], name: Text = "", lang: Text = "") -> Response:
+def upload(
+    request: Request, service: Runs, kind: Text, files: list[UploadFile], name: Text = "", lang: Text = ""
+) -> Response:
     store = service.backend.store
     sources = []
     for file in files:
@@ -44,7 +46,10 @@ def upload(service: Runs, kind: Text, files: list[UploadFile], name: Text = "", 
             for chunk in iter(partial(file.file.read, 1 << 20), b""):
                 receiver.add(chunk)
         sources.append(uploads.assemble(store, {file.filename: receiver.digest}))
-    return redirect(f"/desk/resources/{service.add_resource(kind, sources, name=name.strip(), lang=lang).id}")
+    added = service.add_resource(kind, sources, name=name.strip(), lang=lang)
+    if added.notices:
+        return _resource_page(request, service, added.id, added.notices)
+    return redirect(f"/desk/resources/{added.id}")
 
 
 @router.post("/train", dependencies=[needs("submit")])
@@ -55,11 +60,15 @@ def train(service: Runs, corpus: Text, name: Text) -> Response:
 
 @router.get("/{id}")
 def resource(request: Request, service: Runs, id: str) -> Response:
-    store = service.backend.store
-    if not (found := store.stored(id)):
+    return _resource_page(request, service, id, [])
+
+
+def _resource_page(request: Request, service: Service, id: str, notices: list[str]) -> Response:
+    if not (found := service.backend.store.stored(id)):
         raise NotFoundError(f"there is no stored resource {id[:100]!r}")
     counts, rows = _contents(found)
-    return page(request, "resource", info=listing.describe(found, store.names()), counts=counts, rows=rows)
+    info = next(info for info in service.resources() if info.id == found.id)
+    return page(request, "resource", info=info, counts=counts, rows=rows, notices=notices)
 
 
 @router.post("/{id}/delete", dependencies=[needs("admin")])

@@ -33,6 +33,8 @@ _GROUPS = {
     "disagrees": "not the lexicon's first sense",
     "only sense": "the only listed sense",
     "unknown": "not in the lexicon",
+    "unknown_tag": "its part of speech is not understood",
+    "function_word": "a function word",
     "no_vector": "no vector",
     "too_rare": "too rare in the corpus",
     "not_in_text": "the word is not in the text",

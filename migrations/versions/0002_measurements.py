@@ -1,4 +1,4 @@
-"""Store what `evaluate mfs` measures, and drop the options that did nothing in `score` and `discover`."""
+"""Store what `evaluate mfs` measures and the shares of readings, and drop two options that did nothing."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -23,6 +23,7 @@ def upgrade() -> None:
         sa.Column("status", sa.Text(), server_default="", nullable=False),
         sa.PrimaryKeyConstraint(*key, name=op.f("measurements_pkey")),
     )
+    op.add_column("usual_senses", sa.Column("reading_share", sa.Double()))
     runs = sa.table("runs", sa.column("id"), sa.column("kind"), sa.column("options", sa.JSON()))
     connection = op.get_bind()
     query = sa.select(runs.c.id, runs.c.options).where(runs.c.kind.in_(["score", "discover"]))

@@ -11,7 +11,7 @@ from urllib.parse import quote
 from sensemill import progress
 from sensemill.client.desk import RemoteDesk
 from sensemill.client.http import Connection, as_form
-from sensemill.errors import NotFoundError, SensemillError
+from sensemill.errors import NotFoundError, SensemillError, TransientError
 from sensemill.records import Use, Word
 from sensemill.resources import catalogue
 from sensemill.resources.sources import file_digest, files_in
@@ -93,7 +93,8 @@ class Client:
         )
 
     def rows(self, run_id: int) -> Iterator[dict[str, Any]]:
-        """Every row of a run in order, as they come."""
+        """Every row of a run in order, as they come. Raises if the run is stopped meanwhile."""
+        was_active = self.run(run_id).active
         start: int | None = 0
         while start is not None:
             page = self.results(run_id, start, 5000)
@@ -101,6 +102,8 @@ class Client:
             if page.next == start:
                 self.run(run_id, wait=0.2)
             start = page.next
+        if was_active:
+            self.run(run_id).require_unbroken()
 
     def frame(self, run_id: int) -> "pandas.DataFrame":
         try:
@@ -121,7 +124,12 @@ class Client:
     ) -> Iterator[bytes]:
         """The bytes of a file of the results stored so far or, with `follow`, of all as they come."""
         options = {"follow": follow, "credits": credits, "verdicts": verdicts, "max_unlisted": max_unlisted}
-        return self._server.download(f"/runs/{run_id}/export", params={"format": format, **options})
+        try:
+            yield from self._server.download(f"/runs/{run_id}/export", params={"format": format, **options})
+        except TransientError:
+            if follow:  # cutting a download off is the server's only way to say that the run was stopped
+                self.run(run_id).require_unbroken()
+            raise
 
     def cancel(self, run_id: int) -> Run:
         return Run.from_json(self._server.json("POST", f"/runs/{run_id}/cancel"))
@@ -136,8 +144,10 @@ class Client:
     def resources(self) -> list[ResourceInfo]:
         return [ResourceInfo(**info) for info in self._server.json("GET", "/resources")]
 
-    def add_resource(self, kind: str, refs: Sequence[str], *, name: str = "", lang: str = "") -> ResourceInfo:
-        body = {"kind": kind, "sources": list(refs), "name": name, "lang": lang}
+    def add_resource(
+        self, kind: str, refs: Sequence[str], *, name: str = "", lang: str = "", encoding: str = ""
+    ) -> ResourceInfo:
+        body = {"kind": kind, "sources": list(refs), "name": name, "lang": lang, "encoding": encoding}
         return ResourceInfo(**self._server.json("POST", "/resources", json=body, timeout=None))
 
     def delete_resource(self, name: str) -> None:
@@ -162,9 +172,9 @@ class Client:
                 file.writelines(self._server.download(f"/resources/{id}/files/{name}"))
 
     def put_resource(self, resource: "Resource", name: str) -> None:
-        self._server.send(
-            "PUT", f"/resources/{resource.id}", json={"source": self.upload(resource.folder), "name": name}
-        )
+        body = {"source": self.upload(resource.folder), "name": name}
+        for notice in self._server.json("PUT", f"/resources/{resource.id}", json=body)["notices"]:
+            progress.notice(notice)
 
 
 class _Content:

@@ -9,7 +9,6 @@ from sensemill.discovery.job import DiscoverOptions, Finding, Rejection
 from sensemill.discovery.senses import SAMPLED, Case, SenseFinder
 from sensemill.discovery.signs import SignReader
 from sensemill.discovery.vicinity import Vicinity
-from sensemill.evidence.candidates import lemmas_in
 from sensemill.evidence.corrections import slots_of
 from sensemill.evidence.prototypes import Prototypes, why_unjudged
 from sensemill.evidence.targets import FEWEST_USES, targets_of
@@ -33,9 +32,9 @@ class Discoverer:
         self._senses = SenseFinder(*tools)
         self._headwords = HeadwordFinder(*tools)
         self._rejected: dict[str, list[Rejection]] = defaultdict(list)
-        lemmas = lemmas_in(at_hand, [Word(rejection["word"]) for rejection in self.options.rejected])
+        lemmas = prototypes.inventory.lemmas([Word(rejection["word"]) for rejection in self.options.rejected])
         for lemma, rejection in zip(lemmas, self.options.rejected, strict=True):
-            self._rejected[lemma.lower()].append(rejection)
+            self._rejected[lemma.word.lower()].append(rejection)
 
     def words(self) -> list[str]:
         """The listed words that can be judged, and the frequent words that the lexicon lacks."""

@@ -173,8 +173,8 @@ class SenseFinder:
         """Lower where the lexicon suggests that a new topic brings no new meaning."""
         lexicon = case.target.lexicon
         senses = case.target.senses
-        tags = lexicon.entry_tags[lexicon.find([Word(case.word)]).entries.values]
-        weight = max(_TOPICAL_CLASSES.get(lexicon.tags[tag], _OTHER_CLASSES) for tag in tags)
+        tags = lexicon.entry_tags[lexicon.find([Word(case.target.lemma)]).entries.values]
+        weight = max((_TOPICAL_CLASSES.get(lexicon.tags[tag], _OTHER_CLASSES) for tag in tags), default=1)
         weight *= float(np.interp(len(case.word), *_BY_LENGTH))
         above = lexicon.terms.take(lexicon.members.take(lexicon.hypernyms.take(senses).values).values)
         if any(len(word) > 2 and case.word.startswith(word[:-1][:_STEM]) for word in above):

@@ -34,7 +34,9 @@ class Vicinity:
     def __init__(self, prototypes: Prototypes):
         self._lexicon = prototypes.lexicon.at_hand
         self._model = prototypes.model
-        self._inventory = Inventory(self._lexicon, any_case=prototypes.inventory.any_case)
+        self._inventory = Inventory(
+            self._lexicon, prototypes.inventory.finder, any_case=prototypes.inventory.any_case
+        )
         likeness = prototypes.likeness
         self.space = likeness.space if likeness else Space(self._model, None, prototypes.store)
 

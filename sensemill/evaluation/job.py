@@ -56,6 +56,7 @@ class AucLine(NamedTuple):
 
 
 def _open_accuracy(inputs: "Inputs", options: BlindOptions) -> AnswerBatch:
+    from sensemill.evaluation.labels import in_own_ids
     from sensemill.evaluation.usual import report, words_of
 
     chosen = MfsOptions(**vars(options), all_senses=True)
@@ -65,6 +66,7 @@ def _open_accuracy(inputs: "Inputs", options: BlindOptions) -> AnswerBatch:
     method = f"{options.method}, blind" if options.blind else options.method
 
     def measure(labels: Sequence[Label]) -> Rows:
+        labels = in_own_ids(labels, inputs.lexicon)
         words = words_of(labels)
         answers = dict(zip(words, answer(words), strict=True))
         listed = answers if answer_all is answer else dict(zip(words, answer_all(words), strict=True))
@@ -75,6 +77,7 @@ def _open_accuracy(inputs: "Inputs", options: BlindOptions) -> AnswerBatch:
 
 
 def _open_hidden(inputs: "Inputs", options: PrototypeOptions) -> AnswerBatch:
+    from sensemill.evaluation.labels import in_own_ids
     from sensemill.evaluation.unlisted import hidden_senses
     from sensemill.evidence.prototypes import Prototypes
     from sensemill.scoring.scorer import Scorer
@@ -82,7 +85,7 @@ def _open_hidden(inputs: "Inputs", options: PrototypeOptions) -> AnswerBatch:
     scorer = Scorer.with_model(Prototypes.of(inputs, options))
 
     def measure(labels: Sequence[Label]) -> Rows:
-        if not (judged := hidden_senses(labels, scorer)):
+        if not (judged := hidden_senses(in_own_ids(labels, inputs.lexicon), scorer)):
             raise InputError("no word has uses labelled with two senses of this lexicon")
         return _auc_lines(judged)
 

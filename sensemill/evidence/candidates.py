@@ -10,6 +10,7 @@ from sensemill.arrays import Array, Ragged
 from sensemill.errors import InputError
 from sensemill.language.spelling import key_of
 from sensemill.lexicons import Feature, Lexicon, LexiconSource
+from sensemill.lexicons.readings.finder import ReadingFinder, why_unlisted
 from sensemill.records import Word
 
 
@@ -23,6 +24,7 @@ class Candidates(NamedTuple):
     lemma: str
     senses: Array
     own: Array
+    lacking: str = "unknown"  # the status of a word with no senses
 
 
 class Inventory:
@@ -32,9 +34,15 @@ class Inventory:
     """
 
     def __init__(
-        self, source: LexiconSource, listed: Mapping[str, Sequence[str]] = {}, *, any_case: bool = True
+        self,
+        source: LexiconSource,
+        finder: ReadingFinder,
+        listed: Mapping[str, Sequence[str]] = {},
+        *,
+        any_case: bool = True,
     ):
         self.source = source
+        self.finder = finder
         self.any_case = any_case
         self._listed: dict[str, list[str]] = defaultdict(list)
         for word, senses in listed.items():
@@ -42,37 +50,48 @@ class Inventory:
             self._listed[key_of(word)] += senses
 
     def candidates(self, words: Sequence[Word]) -> list[Candidates]:
-        lexicon = self.source.covering(words, Feature.HYPERNYM_GLOSS)
-        lemmas = lemmas_in(lexicon, words)
-        fitting, everything = self._synsets(lexicon, words, lemmas)
+        asked = self.lemmas(words)
+        lexicon = self.source.covering(asked, Feature.HYPERNYM_GLOSS)
+        lemmas = [word.word for word in asked] if lexicon.whole else _fetched_lemmas(lexicon, asked)
+        fitting, everything = self._synsets(lexicon, asked)
         found = []
         for place, (word, lemma) in enumerate(zip(words, lemmas, strict=True)):
             candidates = self._cut_down(
                 word.word, Candidates(lexicon, lemma, fitting[place], everything[place])
             )
+            if not len(candidates.senses):
+                candidates = candidates._replace(lacking=why_unlisted(word, self.source.at_hand))
             if lexicon.english:  # its own synsets are numbered after the borrowed ones
                 order = np.argsort(lexicon.ids.take(candidates.senses))
                 candidates = candidates._replace(senses=candidates.senses[order])
             found.append(candidates)
         return found
 
-    def _synsets(self, lexicon: Lexicon, words: Sequence[Word], lemmas: Sequence[str]) -> tuple[Ragged, Ragged]:
+    def lemmas(self, words: Sequence[Word]) -> list[Word]:
+        """Each word itself if it is a lemma as it stands, and else its likeliest reading's lemma."""
+        lexicon = self.source.at_hand
+        doubtful = np.flatnonzero(~self.finder.are_lemmas(words)).tolist()
+        lemmas = list(words)
+        if doubtful:
+            entries = self.finder.of([words[place] for place in doubtful]).listed().entries
+            for row, place in enumerate(doubtful):
+                for entry in entries[row][:1]:
+                    lemmas[place] = words[place]._replace(word=lexicon.terms[lexicon.entry_terms[entry]])
+        return lemmas
+
+    def _synsets(self, lexicon: Lexicon, words: Sequence[Word]) -> tuple[Ragged, Ragged]:
         """Each word's synsets in its part of speech, and in any."""
-        if not lexicon.whole:
-            # It has other spellings and classes only if other words brought them, which must change nothing.
-            synsets = lexicon.synsets_of(words, any_case=False)
-            return synsets, synsets
-        asked = [word._replace(word=lemma) for word, lemma in zip(words, lemmas, strict=True)]
-        fitting = lexicon.synsets_of(asked, any_case=self.any_case)
-        if not any(word.pos for word in words):
+        # A batch's lexicon has other spellings and classes only if other words brought them.
+        fitting = lexicon.synsets_of(words, any_case=self.any_case and lexicon.whole)
+        if not (lexicon.whole and any(word.pos for word in words)):
             return fitting, fitting
-        return fitting, lexicon.synsets_of([Word(lemma) for lemma in lemmas], any_case=self.any_case)
+        return fitting, lexicon.synsets_of([Word(word.word) for word in words], any_case=self.any_case)
 
     def _cut_down(self, word: str, candidates: Candidates) -> Candidates:
         """Only the listed senses. Of those, the ones of the word's part of speech, if there are any."""
         if not self._listed:
             return candidates
-        lexicon, lemma, senses, own = candidates
+        lexicon, lemma, senses, own, _ = candidates
         ids = self._listed.get(key_of(word), self._listed.get(key_of(lemma)))
         if ids is None:
             return candidates
@@ -83,9 +102,9 @@ class Inventory:
         return Candidates(lexicon, lemma, senses, np.union1d(own, listed))
 
 
-def lemmas_in(lexicon: Lexicon, words: Sequence[Word]) -> list[str]:
-    """Each word itself, or its lemma if the lexicon knows it only as an inflected form."""
-    found = lexicon.find([Word(word.word) for word in words] if lexicon.whole else words)
+def _fetched_lemmas(lexicon: Lexicon, words: Sequence[Word]) -> list[str]:
+    """Each word itself, or its lemma if it was fetched as an inflected form."""
+    found = lexicon.find(words)
     return [
         lexicon.terms[lexicon.entry_terms[found.entries[place][0]]] if match == "inflected" else word.word
         for place, (word, match) in enumerate(zip(words, found.matches, strict=True))

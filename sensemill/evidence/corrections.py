@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 
 from sensemill.adagram.model import Model
-from sensemill.evidence.candidates import lemmas_in
+from sensemill.evidence.candidates import Inventory
 from sensemill.evidence.options import FALSE_SENSE, Correction
 from sensemill.evidence.targets import Target
-from sensemill.lexicons import Lexicon
 from sensemill.records import Use, Word
 
 _ENOUGH_EXAMPLES = 0.3  # the share of them that a prototype must take; a retrained model may have split it
@@ -32,12 +31,12 @@ def slots_of(verdict: Mapping[str, Any], model: Model, id: int) -> list[int]:
 
 
 class Corrections:
-    """People's links for a model's prototypes. `lexicon` gives the lemmas of their words."""
+    """People's links for a model's prototypes. The `inventory` gives the lemmas of their words."""
 
-    def __init__(self, corrections: Sequence[Correction], lexicon: Lexicon, model: Model):
+    def __init__(self, corrections: Sequence[Correction], inventory: Inventory, model: Model):
         self._model = model
         self._by_word = defaultdict(list)
-        lemmas = lemmas_in(lexicon, [Word(correction["word"]) for correction in corrections])
+        lemmas = [lemma.word for lemma in inventory.lemmas([Word(own["word"]) for own in corrections])]
         for id, correction in zip(model.find(lemmas).tolist(), corrections, strict=True):
             self._by_word[id].append(correction)
 

@@ -21,6 +21,7 @@ from sensemill.evidence.targets import FEWEST_USES, ContextReader, Target, targe
 from sensemill.evidence.weighing import likeliest, with_false_sense
 from sensemill.inputs.opened import Inputs
 from sensemill.lexicons import LexiconSource
+from sensemill.lexicons.readings.finder import ReadingFinder
 from sensemill.records import Word
 from sensemill.resources.store import Store
 from sensemill.text import Corpus
@@ -69,9 +70,11 @@ class Prototypes:
         self.model = model
         self.options = options or PrototypeOptions()
         self.store = store or Store()
-        self.inventory = Inventory(lexicon, any_case=not model.preparation.tokenized)
+        self.inventory = Inventory(
+            lexicon, ReadingFinder(lexicon.at_hand, self.store), any_case=not model.preparation.tokenized
+        )
         self.graph = Graph(lexicon, model, self.store)
-        self.corrections = Corrections(self.options.corrections, lexicon.at_hand, model)
+        self.corrections = Corrections(self.options.corrections, self.inventory, model)
         self.concordance = Concordance(corpora)
         self.contexts = ContextReader(model)
         for corpus in corpora:

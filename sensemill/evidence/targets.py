@@ -24,6 +24,7 @@ class Target(NamedTuple):
     status: str
     id: int
     lexicon: Lexicon
+    lemma: str
     senses: Array
     own: Array
 
@@ -31,7 +32,7 @@ class Target(NamedTuple):
 def targets_of(model: Model, words: Sequence[Candidates]) -> list[Target]:
     ids = model.find([word.lemma for word in words]).tolist()
     return [
-        Target(_status(model, id, word.senses), id, word.lexicon, word.senses, word.own)
+        Target(_status(model, id, word), id, word.lexicon, word.lemma, word.senses, word.own)
         for word, id in zip(words, ids, strict=True)
     ]
 
@@ -75,9 +76,9 @@ class ContextReader:
         return np.split(contexts.ids, starts_of([len(uses) for uses in groups])[1:-1])
 
 
-def _status(model: Model, id: int, senses: Array) -> str:
-    if not len(senses):
-        return "unknown"
+def _status(model: Model, id: int, word: Candidates) -> str:
+    if not len(word.senses):
+        return word.lacking
     if id < 0:
         return "no_vector"
     return "ok" if model.frequencies[id] >= FEWEST_USES else "too_rare"

@@ -55,11 +55,11 @@ class Weighed(NamedTuple):
 
 
 def weigh(sources: Sequence[Evidence], questions: Sequence[Question]) -> list[Weighed]:
-    """Add up the log-odds of the sources that do not abstain. A word with no candidate sense is `unknown`."""
+    """Add up the log-odds of the sources that do not abstain."""
     listed = [question for question in questions if len(question.candidates.senses)]
     answers = zip(*(source.weigh(listed) for source in sources), strict=True)
     return [
-        _combined(next(answers)) if len(question.candidates.senses) else Weighed("unknown")
+        _combined(next(answers)) if len(question.candidates.senses) else Weighed(question.candidates.lacking)
         for question in questions
     ]
 

@@ -1,24 +1,22 @@
-"""From a file's bytes to rows of text cells: delimited text, JSON Lines or a spreadsheet."""
+"""From a file's bytes to rows of text cells: delimited text, JSON or a spreadsheet."""
 
 import csv
-import io
-import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from typing import Any
 
 from sensemill import limits
 from sensemill.errors import InputError, LimitError
-from sensemill.files.streams import encoding_of
-
-Rows = Iterator[tuple[int, list[str]]]
-"""Each row that holds anything, with its line number."""
+from sensemill.files.decoding import encoding_of
+from sensemill.files.json_rows import is_json, json_rows
+from sensemill.files.lines import Rows, TextFile, as_cell
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
 
+_HEAD_ROWS = 200
+_RULE = re.compile(r"[-:+ ]*---[-:+ ]*")  # under the header of a Markdown table
 _OTHER_FILES = {
     rb"%PDF-": "a PDF",
     rb"\{\\rtf": "an RTF document",
@@ -43,70 +41,61 @@ class Layout:
     glance: Callable[[], Rows] | None = None
 
     def head(self) -> list[tuple[int, list[str]]]:
-        return list(islice((self.glance or self.rows)(), 200))
-
-
-def layouts(data: bytes, name: str) -> list[Layout]:
-    """The ways in which this file may be meant. The last one of a text file has a cell a line."""
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return _sheets(data, name)
-    for pattern, kind in _OTHER_FILES.items():
-        if re.match(pattern, data[:2000]):
-            raise InputError(f"this is {kind}, not a list or table; save it as text, CSV or xlsx", name)
-    text = _Text(data, encoding_of(data), name)
-    if re.match(r'(\s*(#|//) .*\n)*\s*(\[\s*["{]|\{\s*")', "".join(islice(text.lines(), 20))):
-        return [Layout("JSON", partial(_json_rows, text))]
-    return [
-        *(
-            Layout(
-                f"{text.encoding} text with {noun}",
-                partial(_delimited, text, separator),
-                separator,
-                partial(_split_lines, text, separator),
-            )
-            for separator, noun in SEPARATORS.items()
-        ),
-        Layout(f"{text.encoding} text", partial(_whole_lines, text)),
-    ]
+        """The first rows. A separator that may be the wrong one never fails on a quote."""
+        try:
+            return list(islice(self.rows(), _HEAD_ROWS))
+        except InputError:
+            if not self.glance:
+                raise
+            return list(islice(self.glance(), _HEAD_ROWS))
 
 
 @dataclass(frozen=True)
-class _Text:
-    data: bytes
-    encoding: str
-    name: str
+class Sheet:
+    """A sheet of a workbook, or a whole text file, which has no `title`. It may be meant in several ways."""
 
-    def lines(self) -> Iterator[str]:
-        number = 0
-        stream = io.TextIOWrapper(io.BytesIO(self.data), self.encoding, newline="")
-        try:
-            for number, line in enumerate(iter(partial(stream.readline, limits.LINE_CHARACTERS), ""), 1):
-                if len(line) == limits.LINE_CHARACTERS:
-                    raise LimitError(f"longer than {limits.LINE_CHARACTERS:,} characters", self.name, number)
-                if "\0" in line:
-                    raise InputError("this is binary data, not a list or table", self.name, number)
-                # What is pasted from a chat or a README comes between fences.
-                yield "\n" if line.startswith("```") else line.removeprefix("\ufeff")
-        except UnicodeError:
-            raise InputError("this is not text in a known encoding; save it as UTF-8", self.name) from None
+    title: str
+    layouts: list[Layout]
+    hidden: bool = False
 
 
-def _whole_lines(text: _Text) -> Rows:
+def sheets_in(data: bytes, name: str, encoding: str = "") -> list[Sheet]:
+    """The last layout of a text file has a cell a line."""
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return _workbook(data, name)
+    for pattern, kind in _OTHER_FILES.items():
+        if re.match(pattern, data[:2000]):
+            raise InputError(f"this is {kind}, not a list or table; save it as text, CSV or xlsx", name)
+    text = TextFile(data, encoding_of(data, encoding), name)
+    if is_json(text):
+        return [Sheet("", [Layout("JSON", partial(json_rows, text))])]
+    delimited = [
+        Layout(
+            f"{text.encoding} text with {noun}",
+            partial(_delimited, text, separator),
+            separator,
+            partial(_split_lines, text, separator),
+        )
+        for separator, noun in SEPARATORS.items()
+    ]
+    return [Sheet("", [*delimited, Layout(f"{text.encoding} text", partial(_whole_lines, text))])]
+
+
+def _whole_lines(text: TextFile) -> Rows:
     for number, line in enumerate(text.lines(), 1):
         if cell := line.strip():
             quoted = cell[0] == '"' == cell[-1] and len(cell) > 1
             yield number, [cell[1:-1].replace('""', '"') if quoted else cell]
 
 
-def _split_lines(text: _Text, separator: str) -> Rows:
-    """Never fails on a quote, so it can try a separator that may be the wrong one."""
+def _split_lines(text: TextFile, separator: str) -> Rows:
     for number, line in enumerate(text.lines(), 1):
         cells = next(csv.reader([line[: limits.TEXT_CHARACTERS]], delimiter=separator, skipinitialspace=True))
         if "".join(cells).strip():
             yield number, cells
 
 
-def _delimited(text: _Text, separator: str) -> Rows:
+def _delimited(text: TextFile, separator: str) -> Rows:
     plain = separator == "\t" and not _quotes_cells(text)
     reader = csv.reader(
         text.lines(), delimiter=separator, strict=True, quoting=csv.QUOTE_NONE if plain else csv.QUOTE_MINIMAL
@@ -114,16 +103,22 @@ def _delimited(text: _Text, separator: str) -> Rows:
     number = 1
     try:
         for cells in reader:
-            if "".join(cells).strip():
+            content = "".join(cells).strip()
+            if content and not (separator == "|" and _RULE.fullmatch(content)):
                 yield number, cells
             number = reader.line_num + 1
     except csv.Error as error:
+        if "field limit" in str(error):
+            problem = (
+                f"a cell may have at most {limits.TEXT_CHARACTERS:,} characters; is a quotation mark open?"
+            )
+            raise LimitError(problem, text.name, number) from None
         raise InputError(
             f"a quotation mark is not closed or not doubled ({error})", text.name, number
         ) from None
 
 
-def _quotes_cells(text: _Text) -> bool:
+def _quotes_cells(text: TextFile) -> bool:
     """Programs quote the cells of a TSV file, but in one that a person typed a quote is just a character."""
     if b'"' not in text.data:
         return False
@@ -134,55 +129,14 @@ def _quotes_cells(text: _Text) -> bool:
         return False
 
 
-def _json_rows(text: _Text) -> Rows:
-    columns = list(dict.fromkeys(key for _, record in _json_records(text) for key in record))
-    yield 0, columns
-    for number, record in _json_records(text):
-        yield number, [_cell(record.get(column)) for column in columns]
-
-
-def _json_records(text: _Text) -> Iterator[tuple[int, dict[str, object]]]:
-    def parsed(document: str, line: int) -> Any:
-        try:
-            return json.loads(document, parse_int=str, parse_float=str)
-        except (json.JSONDecodeError, RecursionError) as error:
-            line += getattr(error, "lineno", 1) - 1
-            raise InputError(f"not valid JSON ({getattr(error, 'msg', 'too deep')})", text.name, line) from None
-
-    def lines() -> Iterator[tuple[int, str]]:
-        stripped = enumerate(map(str.strip, text.lines()), 1)
-        return ((number, line) for number, line in stripped if line and not line.startswith(("#", "//")))
-
-    first, opening = next(lines())
-    values: Iterator[tuple[int, Any]]
-    if opening.startswith("["):
-        # An array's items have no lines of their own, so errors count items.
-        values = enumerate(parsed("".join(islice(text.lines(), first - 1, None)), first), 1)
-    else:
-        values = ((number, parsed(line, number)) for number, line in lines())
-    for number, value in values:
-        yield number, value if isinstance(value, dict) else {"word": value}
-
-
-def _sheets(data: bytes, name: str) -> list[Layout]:
+def _workbook(data: bytes, name: str) -> list[Sheet]:
     from sensemill.files.spreadsheets import sheets_of
 
     def rows(cells: Sequence[Sequence[object]]) -> Rows:
-        texts = ([_cell(value) for value in row] for row in cells)
+        texts = ([as_cell(value) for value in row] for row in cells)
         return ((number, row) for number, row in enumerate(texts, 1) if "".join(row).strip())
 
-    return [Layout(f"sheet {sheet!r}", partial(rows, cells)) for sheet, cells in sheets_of(data, name).items()]
-
-
-def _cell(value: object) -> str:
-    """A typed value as it was most likely typed."""
-    match value:
-        case None:
-            return ""
-        case bool():
-            return str(value).lower()
-        case float() if value.is_integer():
-            return str(int(value))
-        case list():
-            return " ".join(map(_cell, value))
-    return str(value)
+    return [
+        Sheet(title, [Layout(f"sheet {title!r}", partial(rows, cells or []))], hidden=cells is None)
+        for title, cells in sheets_of(data, name).items()
+    ]

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from sensemill import limits
 from sensemill.errors import InputError, LimitError
-from sensemill.files.cells import layouts
-from sensemill.files.tables import Table, read_bytes, read_table, table_of
+from sensemill.files.cells import sheets_in
+from sensemill.files.tables import Line, Table, read_bytes, read_table, table_of
 from sensemill.files.wordlists import word_table
-from sensemill.language.tags import read_language, read_pos
+from sensemill.language.codes import read_language
+from sensemill.language.tags import shortest_tag
 from sensemill.records import Label, Use, Word
 
 _USE_OPTIONS = ["pos", "language", "start", "end"]
@@ -19,16 +20,16 @@ _MISSING = {"", "NA", "N/A", "n/a", "NaN", "nan", "None", "NULL", "null"}
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
-def read_words(path: Path) -> list[Word]:
-    return list(words_in(word_table(read_bytes(path), str(path))))
+def read_words(path: Path, encoding: str = "") -> list[Word]:
+    return list(words_in(word_table(read_bytes(path), str(path), encoding)))
 
 
-def read_uses(path: Path) -> list[Use]:
-    return [use for use, _ in uses_in(use_table(read_bytes(path), str(path)))]
+def read_uses(path: Path, encoding: str = "") -> list[Use]:
+    return [use for use, _ in uses_in(use_table(read_bytes(path), str(path), encoding))]
 
 
-def read_labels(path: Path) -> list[Label]:
-    return labels_in(read_bytes(path), str(path))
+def read_labels(path: Path, encoding: str = "") -> list[Label]:
+    return labels_in(label_table(read_bytes(path), str(path), encoding))
 
 
 def read_listed(path: Path) -> dict[str, list[str]]:
@@ -53,7 +54,9 @@ def checked_word(word: str, pos: str = "", language: str = "") -> Word:
     if not word.isprintable() or (pos and not pos.isprintable()):
         check_text(word + pos)
     return Word(
-        word, "" if pos in _MISSING else read_pos(pos), "" if language in _MISSING else read_language(language)
+        word,
+        "" if pos in _MISSING else shortest_tag(pos),
+        "" if language in _MISSING else read_language(language),
     )
 
 
@@ -78,7 +81,7 @@ def words_in(table: Table) -> Iterator[Word]:
     places = [table.columns.index(name) if name in table.columns else None for name in Word._fields]
     word, pos, language = places
     assert word is not None
-    line = 0
+    line: Line = 0
     for line, cells in table.rows:
         try:
             yield checked_word(
@@ -90,13 +93,13 @@ def words_in(table: Table) -> Iterator[Word]:
         raise InputError("the list holds no words", table.name)
 
 
-def use_table(data: bytes, name: str) -> Table:
-    return table_of(layouts(data, name), name, ["word", "text"], _USE_OPTIONS)
+def use_table(data: bytes, name: str, encoding: str = "") -> Table:
+    return table_of(sheets_in(data, name, encoding), name, ["word", "text"], _USE_OPTIONS)
 
 
 def uses_in(table: Table) -> Iterator[tuple[Use, list[str]]]:
     """Each use, with its row's cells as they stand."""
-    line = 0
+    line: Line = 0
     for line, cells in table.rows:
         row = dict(zip(table.columns, cells, strict=True))
         try:
@@ -109,20 +112,33 @@ def uses_in(table: Table) -> Iterator[tuple[Use, list[str]]]:
         raise InputError("the table has no rows", table.name)
 
 
-def labels_in(data: bytes, name: str) -> list[Label]:
-    table = table_of(layouts(data, name), name, ["word", "senses"], ["text", *_USE_OPTIONS])
+def label_table(data: bytes, name: str, encoding: str = "") -> Table:
+    optional = ["text", *_USE_OPTIONS]
+    table = table_of(sheets_in(data, name, encoding), name, ["word", "senses"], optional)
+    return table.using(["word", "senses", *optional])
+
+
+def senses_in(cell: str) -> list[str]:
+    """The sense ids of a label, also as a program writes a list of them."""
+    if cell.lstrip().startswith("["):
+        cell = re.sub(r"""[][]|(?<!\w)['"]|['"](?!\w)""", " ", cell)
+    return [sense for sense in re.split(r"[\s,;|]+", cell) if sense]
+
+
+def labels_in(table: Table) -> list[Label]:
+    name = table.name
     column = table.columns.index("senses")
 
-    def rows() -> Iterator[tuple[int, list[str]]]:
+    def rows() -> Iterator[tuple[Line, list[str]]]:
         for line, cells in table.rows:
-            if not cells[column].strip():
+            if not senses_in(cells[column]):
                 raise InputError("no sense is given; write a sense's id or `unlisted`", name, line)
             yield line, ["", *cells]
 
     # Accuracy needs no sentences, so an empty `text` comes first and the file's own overrides it.
     labels = []
     for use, cells in uses_in(Table(name, ["text", *table.columns], rows(), table.description)):
-        senses = tuple(sense for sense in cells[column + 1].split() if sense.casefold() != "unlisted")
+        senses = tuple(sense for sense in senses_in(cells[column + 1]) if sense.casefold() != "unlisted")
         labels.append(Label(use, senses))
     return labels
 

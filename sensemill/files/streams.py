@@ -1,4 +1,4 @@
-"""Layout users' files, compressed or not, and writing files whole or not at all."""
+"""Reading users' files, compressed or not, and writing files whole or not at all."""
 
 import io
 import secrets
@@ -9,18 +9,6 @@ from typing import BinaryIO, cast
 
 from sensemill import limits
 from sensemill.errors import InputError, LimitError
-
-_ENCODINGS = [
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "utf-32",
-    "cp1252",
-    "cp1251",
-    "koi8-r",
-]
 
 
 class _Unpacked(io.RawIOBase):
@@ -58,13 +46,6 @@ def open_bytes(path: Path, limit: int = limits.UNPACKED_BYTES) -> Iterator[Binar
     with file, xopen(file, "rb", threads=0) as stream:
         unpacked = _Unpacked(cast(io.BufferedIOBase, stream), path, limit)
         yield cast(BinaryIO, io.BufferedReader(unpacked, 1 << 20))
-
-
-def encoding_of(data: bytes) -> str:
-    """The encoding in which a person saved this text."""
-    import chardet
-
-    return chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
 
 
 @contextmanager

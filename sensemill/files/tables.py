@@ -1,31 +1,19 @@
 """Finds the header of a table, and gives its rows under the columns' own names."""
 
-import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import dropwhile
 from pathlib import Path
 
 from sensemill import limits
 from sensemill.errors import InputError
-from sensemill.files.cells import Layout, Rows, layouts
+from sensemill.files.cells import Layout, Sheet, sheets_in
+from sensemill.files.headers import is_ordinary_row, named
+from sensemill.files.lines import Rows
 from sensemill.files.streams import open_bytes
 
-# Each column's other names, best first.
-_SYNONYMS = {
-    "word": "words lemma lemmas headword term target targetword baseform lexeme token ord wort mot palabra "
-    "parola слово",
-    "pos": "partofspeech wordclass upos postag ordklass wortart",
-    "language": "lang languagecode språk sprache langue idioma lingua язык",
-    "text": "sentence context usage use example",
-    "start": "begin startoffset",
-    "end": "endoffset",
-    "sense": "senseid synset synsetid id",
-    "senses": "sense inputsense senseid senseids label labels gold synset",
-    "gloss": "definition meaning",
-    "examples": "example",
-    "related": "relations relatedwords",
-}
+Line = int | str
+"""A row's number, with its sheet where a table has several."""
 
 
 @dataclass(frozen=True)
@@ -34,13 +22,27 @@ class Table:
 
     name: str
     columns: list[str]
-    rows: Rows
-    description: str
+    rows: Iterator[tuple[Line, list[str]]]
+    layout: str
+    notes: tuple[str, ...] = ()
 
-    def records(self) -> Iterator[tuple[int, dict[str, str]]]:
+    @property
+    def description(self) -> str:
+        """How the file was read, and what of it was left out."""
+        return "; ".join([self.layout, *self.notes])
+
+    def records(self) -> Iterator[tuple[Line, dict[str, str]]]:
         """Each row's line number and trimmed cells."""
         for line, cells in self.rows:
             yield line, dict(zip(self.columns, map(str.strip, cells), strict=True))
+
+    def using(self, columns: Sequence[str]) -> "Table":
+        """The table with a note that names every other column."""
+        unused = [repr(column[:40]) for column in self.columns if column and column not in columns]
+        return self.noting(f"columns not used: {', '.join(unused[:20])}") if unused else self
+
+    def noting(self, note: str) -> "Table":
+        return replace(self, notes=(*self.notes, note))
 
 
 def read_bytes(path: Path) -> bytes:
@@ -48,35 +50,58 @@ def read_bytes(path: Path) -> bytes:
         return file.read()
 
 
-def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> Table:
+def read_table(path: Path, required: Sequence[str], optional: Sequence[str] = (), encoding: str = "") -> Table:
     """A table that has a header, in any of the forms that people save."""
-    return table_of(layouts(read_bytes(path), str(path)), str(path), required, optional)
+    return table_of(sheets_in(read_bytes(path), str(path), encoding), str(path), required, optional)
 
 
-def table_of(ways: list[Layout], name: str, required: Sequence[str], optional: Sequence[str]) -> Table:
-    if table := find_header(ways, name, required, optional):
+def table_of(sheets: list[Sheet], name: str, required: Sequence[str], optional: Sequence[str]) -> Table:
+    if table := joined(sheets, lambda sheet: find_header(sheet, name, required, optional)):
         return table
-    if not any(way.head() for way in ways):
+    if not any(map(_holds_anything, sheets)):
         raise InputError("the file is empty", name)
     raise InputError(f"no header names the columns {', '.join(required)}", name)
 
 
-def find_header(
-    ways: list[Layout], name: str, required: Sequence[str], optional: Sequence[str]
-) -> Table | None:
+def joined(sheets: list[Sheet], find: Callable[[Sheet], Table | None]) -> Table | None:
+    """One table of all that `find` makes of the visible sheets. Its notes name the other sheets."""
+    found = {sheet.title: table for sheet in sheets if not sheet.hidden and (table := find(sheet))}
+    if not found:
+        return None
+    table = _one_below_another(found) if len(found) > 1 else next(iter(found.values()))
+    for sheet in sheets:
+        if sheet.hidden:
+            table = table.noting(f"the hidden sheet {sheet.title!r} is left out")
+        elif sheet.title not in found and _holds_anything(sheet):
+            table = table.noting(f"sheet {sheet.title!r} has no such table and is left out")
+    return table
+
+
+def find_header(sheet: Sheet, name: str, required: Sequence[str], optional: Sequence[str]) -> Table | None:
     """The table under the first row that names every required column and has several cells."""
-    for way in ways:
-        for line, cells in way.head()[:30]:
-            columns = _named(cells, [*required, *optional], name, line)
-            if len(columns) > 1 and set(required) <= set(columns):
-                where = f", header on line {line}" if line else ""
-                return Table(name, columns, rows_below(way, line, len(columns), name), way.description + where)
+    wanted = [*required, *optional]
+    for layout in sheet.layouts:
+        head = layout.head()
+        rows = [cells for _, cells in head]
+        for place, (line, cells) in enumerate(head[:30]):
+            below = rows[place + 1 :]
+            columns = named(cells, below, wanted, name, line)
+            if len(columns) < 2 or not set(required) <= set(columns):
+                continue
+            others = [column for column in columns if column and column not in wanted]
+            only_one_known = len(set(columns) & set(wanted)) == 1
+            if line and only_one_known and is_ordinary_row(others, cells, rows[:place], below):
+                continue
+            where = f", header on line {line}" if line else ""
+            # Files that were joined end to end each bring their header.
+            body = (row for row in rows_below(layout, line, len(columns), name) if row[1] != cells)
+            return Table(name, columns, body, layout.description + where)
     return None
 
 
-def rows_below(way: Layout, header: int, width: int, name: str) -> Rows:
+def rows_below(layout: Layout, header: int, width: int, name: str) -> Rows:
     """The rows after line `header`, each exactly `width` cells wide."""
-    for line, cells in dropwhile(lambda row: row[0] <= header, way.rows()):
+    for line, cells in dropwhile(lambda row: row[0] <= header, layout.rows()):
         if len(cells) != width:
             if "".join(cells[width:]).strip():
                 problem = (
@@ -87,20 +112,24 @@ def rows_below(way: Layout, header: int, width: int, name: str) -> Rows:
         yield line, cells
 
 
-def column_named(column: str, header: list[str]) -> str | None:
-    """The cell of a header that stands for one of our columns."""
-    named = _named(header, [column], "the table", 1)
-    return header[named.index(column)] if column in named else None
+def _one_below_another(tables: dict[str, Table]) -> Table:
+    def keys(table: Table) -> list[tuple[str, int]]:
+        """Columns may share a name, or have none."""
+        return [(column, table.columns[:place].count(column)) for place, column in enumerate(table.columns)]
+
+    every = list(dict.fromkeys(key for table in tables.values() for key in keys(table)))
+
+    def rows() -> Iterator[tuple[Line, list[str]]]:
+        for title, table in tables.items():
+            own = keys(table)
+            places = [own.index(key) if key in own else None for key in every]
+            for line, cells in table.rows:
+                yield f"{line} of sheet {title!r}", ["" if place is None else cells[place] for place in places]
+
+    name = next(iter(tables.values())).name
+    description = "; ".join(table.description for table in tables.values())
+    return Table(name, [column for column, _ in every], rows(), description)
 
 
-def _named(cells: list[str], wanted: list[str], name: str, line: int) -> list[str]:
-    keys = [re.sub(r"[\W_]", "", cell).casefold() for cell in cells]
-    columns = [cell.strip() for cell in cells]
-    for column in wanted:
-        spellings = [column, *(other for other in _SYNONYMS.get(column, "").split() if other not in wanted)]
-        if spelling := next((spelling for spelling in spellings if spelling in keys), None):
-            if keys.count(spelling) > 1 and len(set(keys)) > 1:
-                raise InputError(f"two columns are named {spelling}", name, line)
-            columns[keys.index(spelling)] = column
-            keys[keys.index(spelling)] = ""
-    return columns
+def _holds_anything(sheet: Sheet) -> bool:
+    return bool(sheet.layouts[-1].head())

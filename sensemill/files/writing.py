@@ -3,6 +3,7 @@
 import csv
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -10,11 +11,12 @@ from tempfile import TemporaryFile
 from types import SimpleNamespace
 from typing import Any
 
-from sensemill.errors import InputError
+from sensemill.errors import InputError, LimitError
 
 Row = Sequence[Any]
 
 _SHEET_ROWS = 1_048_576
+_CELL_CHARACTERS = 32_767
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
@@ -80,7 +82,7 @@ def _xlsx(export: Export) -> Iterator[bytes]:
     from xlsxwriter import Workbook
 
     with TemporaryFile() as file:
-        with Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
+        with _disk_errors(), Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
 
             def new_sheet() -> Any:
                 sheet = book.add_worksheet(f"results {len(book.worksheets()) + 1}")
@@ -104,10 +106,26 @@ def _xlsx(export: Export) -> Iterator[bytes]:
         yield from iter(partial(file.read, 1 << 20), b"")
 
 
+@contextmanager
+def _disk_errors() -> Iterator[None]:
+    """XlsxWriter wraps them in a class of its own."""
+    from xlsxwriter.exceptions import FileCreateError
+
+    try:
+        yield
+    except FileCreateError as error:
+        raise error.args[0] from None
+
+
 def _put_row(sheet: Any, line: int, row: Row) -> None:
     for column, cell in enumerate(row):
         if not isinstance(cell, str):
             sheet.write(line, column, cell)
+        elif len(cell) > _CELL_CHARACTERS:
+            raise LimitError(
+                f"row {line + 1:,} has a text of {len(cell):,} characters, and a cell of an xlsx file holds "
+                f"{_CELL_CHARACTERS:,}; the results are stored, and `sensemill runs export` writes them as .tsv"
+            )
         elif cell.startswith("<r>") and cell.endswith("</r>"):
             # XlsxWriter takes such a string for its own markup, unless it is written as markup.
             sheet.write_rich_string(line, column, cell[:1], cell[1:2], cell[2:])

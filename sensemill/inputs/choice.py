@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Self
 
 from sensemill import progress
 from sensemill.errors import InputError
+from sensemill.files.decoding import checked_encoding
 from sensemill.inputs.lexicons import load_lexicon
 from sensemill.inputs.opened import BABELNET, Chosen, Inputs
 from sensemill.inputs.refs import AnyRef, Refs, listed, plain_ref
 from sensemill.inputs.vectors import load_vectors
-from sensemill.language.tags import read_language
+from sensemill.language.codes import read_language
 from sensemill.lexicons import Lexicon
 from sensemill.resources import catalogue, uploads
 from sensemill.resources.derived import TABLES
@@ -29,14 +30,17 @@ if TYPE_CHECKING:
 class Named:
     """What a user named for each role, for all languages. None takes the default, and [] asks for none."""
 
-    def __init__(self, lang: str, refs: Mapping[str, Refs | None], store: Store):
+    def __init__(self, lang: str, refs: Mapping[str, Refs | None], store: Store, encoding: str = ""):
         self.store = store
+        self.encoding = encoding and checked_encoding(encoding)
         self.refs = {role: listed(given) for role, given in refs.items() if given is not None}
         self._lang = lang
 
     @classmethod
     def in_request(cls, request: Request, store: Store) -> Self:
-        return cls(request.lang, {role: getattr(request, role) or None for role in ROLES}, store)
+        return cls(
+            request.lang, {role: getattr(request, role) or None for role in ROLES}, store, request.encoding
+        )
 
     def choice(self, language: str) -> "Choice":
         return Choice(self, language, self.store)
@@ -53,7 +57,7 @@ class Named:
             if language := self._stated_language(ref):
                 return language
         if lexicons := [ref for ref in common.all("lexicon") if not catalogue.is_babelnet(ref)]:
-            return load_lexicon(lexicons, store=self.store).language
+            return load_lexicon(lexicons[0], encoding=self.encoding, store=self.store).language
         return "en"
 
     def by_language(self, codes: Sequence[str]) -> dict[str, Sequence[int]]:
@@ -111,14 +115,14 @@ class Choice:
         if self.named.refs.get("corpus") == []:
             return []
         refs = self.all("corpus") or model.corpus_id
-        return [load_corpus(refs, like=model, store=self.store)] if refs else []
+        return [load_corpus(refs, like=model, encoding=self.named.encoding, store=self.store)] if refs else []
 
     def lexicon(self) -> Chosen:
         """The named lexicons merged, or the default. Beside BabelNet, the others are its local wordnet."""
         refs = self.all("lexicon")
         others = [ref for ref in refs if not catalogue.is_babelnet(ref)]
         if others == refs:
-            return {"lexicon": [load_lexicon(refs, language=self.language, store=self.store)]}
+            return {"lexicon": [self._lexicon(refs)]}
         return self._babelnet([str(ref) for ref in refs if ref not in others], others)
 
     def vectors(self) -> Chosen:
@@ -151,6 +155,9 @@ class Choice:
         lexicon = self._at_hand(self.lexicon()) if self.all("lexicon") else None
         return {"corpus": [self._corpus(lexicon, tokenized=tokenized)]}
 
+    def _lexicon(self, refs: list[AnyRef]) -> Lexicon:
+        return load_lexicon(refs, language=self.language, encoding=self.named.encoding, store=self.store)
+
     def _at_hand(self, lexicon: Chosen) -> Lexicon | None:
         return Inputs(self.language, lexicon, self.store).local_lexicon
 
@@ -158,7 +165,14 @@ class Choice:
         from sensemill.inputs.corpora import load_corpus
 
         refs = self.all("corpus")
-        return load_corpus(refs, language=self.language, lexicon=lexicon, tokenized=tokenized, store=self.store)
+        return load_corpus(
+            refs,
+            language=self.language,
+            lexicon=lexicon,
+            tokenized=tokenized,
+            encoding=self.named.encoding,
+            store=self.store,
+        )
 
     def _model_of(self, corpus: "Corpus") -> "Model":
         from sensemill.adagram.training import train
@@ -194,7 +208,7 @@ class Choice:
             "babelnet": [self.store.build(BABELNET, meta, lambda builder: builder.meta.update(meta))],
             "wordnet": [wordnet],
         }
-        local = load_lexicon(others, language=self.language, store=self.store) if others else wordnet
+        local = self._lexicon(others) if others else wordnet
         if local.resource.id != wordnet.resource.id:
             check_local(local)
             chosen["lexicon"] = [local]

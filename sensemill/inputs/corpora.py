@@ -9,11 +9,11 @@ from sensemill.errors import InputError, ResourceError
 from sensemill.inputs.lexicons import load_lexicon
 from sensemill.inputs.refs import AnyRef, Refs, listed, plain_ref
 from sensemill.language import lemmas
-from sensemill.language.tags import read_language
+from sensemill.language.codes import read_language
 from sensemill.lexicons import Lexicon
 from sensemill.resources.store import Store
 from sensemill.text.building import write_corpus
-from sensemill.text.corpus import CORPUS, Corpus
+from sensemill.text.corpus import COMPILER, CORPUS, Corpus
 from sensemill.text.preparation import Preparation
 from sensemill.text.vocabulary import Vocabulary
 
@@ -25,6 +25,7 @@ def load_corpus(
     lexicon: Refs | None = None,
     tokenized: bool = False,
     like: Vocabulary | None = None,
+    encoding: str = "",
     store: Store | None = None,
 ) -> Corpus:
     """One corpus from files, folders, archives and stored corpora.
@@ -51,7 +52,8 @@ def load_corpus(
     if len(sources) == 1 and isinstance(sources[0], Corpus) and sources[0].preparation.id == preparation.id:
         return sources[0]
     digests = [source.resource.id if isinstance(source, Corpus) else store.digest(source) for source in sources]
-    return Corpus(store.build(CORPUS, [digests, preparation.id], partial(write_corpus, sources, preparation)))
+    recipe = [digests, preparation.id, COMPILER, encoding]
+    return Corpus(store.build(CORPUS, recipe, partial(write_corpus, sources, preparation, encoding)))
 
 
 def _source(ref: AnyRef, store: Store) -> Corpus | Path:

@@ -1,26 +1,31 @@
 """Opens a lexicon by name, id or path, compiling it on first use."""
 
+import json
 from pathlib import Path
 from typing import Any
 
 from sensemill.errors import InputError, ResourceError
 from sensemill.inputs.refs import Refs, listed, plain_ref
-from sensemill.language.tags import read_language
-from sensemill.lexicons.lexicon import LEXICON, Lexicon
+from sensemill.language.codes import read_language
+from sensemill.lexicons.lexicon import COMPILER, LEXICON, Lexicon
 from sensemill.resources import catalogue
 from sensemill.resources.download import Unreachable
 from sensemill.resources.resource import Builder, Resource
 from sensemill.resources.store import Ref, Store
 
 
-def load_lexicon(ref: Refs | None = None, *, language: str = "", store: Store | None = None) -> Lexicon:
+def load_lexicon(
+    ref: Refs | None = None, *, language: str = "", encoding: str = "", store: Store | None = None
+) -> Lexicon:
     """The lexicon that `ref` names, several merged into one, or else the language's default."""
     store = store or Store()
     language = read_language(language)
     refs = [plain_ref(one) for one in listed(ref or catalogue.default("lexicon", language or "en"))]
     if any(map(catalogue.is_babelnet, refs)):
         raise ResourceError("BabelNet is asked word by word and cannot be stored; name it as a job's lexicon")
-    resources = {resource.id: resource for resource in (_resolve(one, language, store) for one in refs)}
+    resources = {
+        resource.id: resource for resource in (_resolve(one, language, encoding, store) for one in refs)
+    }
     lexicons = [Lexicon(resource, resource.meta) for resource in resources.values()]
     for lexicon in lexicons:
         if language not in ("", lexicon.language):
@@ -32,12 +37,14 @@ def load_lexicon(ref: Refs | None = None, *, language: str = "", store: Store | 
         from sensemill.lexicons import compiling, merging
 
         compiling.write(merging.merged(lexicons), builder)
+        builder.meta["parts"] = list(resources)
+        store.note("merges", builder.folder.name).write_text(json.dumps(list(resources)))
 
-    resource = store.build(LEXICON, ["merged", *resources], merge)
+    resource = store.build(LEXICON, ["merged", COMPILER, *resources], merge)
     return Lexicon(resource, resource.meta)
 
 
-def _resolve(ref: Ref, language: str, store: Store) -> Resource:
+def _resolve(ref: Ref, language: str, encoding: str, store: Store) -> Resource:
     def compile(path: Path, builder: Builder, options: dict[str, Any]) -> None:
         from sensemill.lexicons import compiling, formats
 
@@ -52,7 +59,10 @@ def _resolve(ref: Ref, language: str, store: Store) -> Resource:
 
     # A catalogue entry knows its language, so it is compiled once however it is asked for.
     entry = isinstance(ref, str) and catalogue.find(ref)
-    return store.resolve(LEXICON, ref, compile, {"language": "" if entry and entry.language else language})
+    options = {"language": "" if entry and entry.language else language, "compiler": COMPILER}
+    if encoding and not entry:
+        options["encoding"] = encoding
+    return store.resolve(LEXICON, ref, compile, options)
 
 
 def _wordnet(borrower: str, store: Store) -> Lexicon:

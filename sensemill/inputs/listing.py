@@ -1,13 +1,18 @@
 """What users see of the store, and adding to it by name."""
 
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 from sensemill.errors import InputError, ResourceError
 from sensemill.inputs.refs import AnyRef, Opened
 from sensemill.resources import catalogue
+from sensemill.resources.cleaning import parts_of
 from sensemill.resources.resource import Resource
 from sensemill.resources.store import Store
 from sensemill.runs import ROLES, ResourceInfo
+
+_RUNS_NAMED = 10
 
 
 def describe(resource: Resource, names: dict[str, str]) -> ResourceInfo:
@@ -22,15 +27,28 @@ def describe(resource: Resource, names: dict[str, str]) -> ResourceInfo:
     )
 
 
-def listing(store: Store) -> list[ResourceInfo]:
-    """What is stored, then the catalogue, whose entries have no id until they are used."""
+def listing(store: Store, runs: Mapping[str, Sequence[int]] = {}) -> list[ResourceInfo]:
+    """What is stored, then the catalogue, whose entries have no id until they are used.
+
+    `runs` are those that use each resource.
+    """
     names = store.names()
     stored = []
+    dependents = defaultdict(list)
     for id in store.ids():
         try:
-            stored.append(describe(store.open(id), names))
+            resource = store.opened(id)
+            stored.append(info := describe(resource, names))
+            if info.kind in ROLES:
+                for part in parts_of(resource):
+                    dependents[part].append(f"the {info.kind} {' '.join(info.names) or info.title}")
         except ResourceError:
             stored.append(ResourceInfo(id=id, kind="damaged", title="damaged; delete it"))
+    for id, numbers in runs.items():
+        more = f" and {len(numbers) - _RUNS_NAMED:,} more" if numbers[_RUNS_NAMED:] else ""
+        named = ", ".join(map(str, numbers[:_RUNS_NAMED]))
+        dependents[id].append(f"{'runs' if numbers[1:] else 'run'} {named}{more}")
+    stored = [replace(info, needed_by=dependents[info.id]) for info in stored]
     return sorted(stored, key=lambda info: (info.kind, info.language, info.title)) + [
         ResourceInfo(
             names=[name], kind=entry.kind, title=entry.title, language=entry.language, licence=entry.licence
@@ -39,7 +57,9 @@ def listing(store: Store) -> list[ResourceInfo]:
     ]
 
 
-def add(store: Store, kind: str, refs: Sequence[AnyRef], *, name: str = "", language: str = "") -> ResourceInfo:
+def add(
+    store: Store, kind: str, refs: Sequence[AnyRef], *, name: str = "", language: str = "", encoding: str = ""
+) -> ResourceInfo:
     """Download and compile a resource now, and name it if asked."""
     if kind not in ROLES:
         raise InputError(f"the kind must be one of {', '.join(ROLES)}, not {kind[:40]!r}")
@@ -48,7 +68,10 @@ def add(store: Store, kind: str, refs: Sequence[AnyRef], *, name: str = "", lang
         raise InputError(f"give one source of {kind}")
     if name:
         store.check_name(name)
-    resource = _loader(kind)(refs if merges else refs[0], language=language, store=store).resource
+    if merges:
+        resource = _loader(kind)(refs, language=language, encoding=encoding, store=store).resource
+    else:
+        resource = _loader(kind)(refs[0], language=language, store=store).resource
     if name:
         store.name(name, resource)
     return describe(resource, store.names())

@@ -8,7 +8,7 @@ from sensemill.adagram.model import Model
 from sensemill.adagram.parameters import MODEL
 from sensemill.errors import ResourceError
 from sensemill.inputs.refs import AnyRef, plain_ref
-from sensemill.language.tags import read_language
+from sensemill.language.codes import read_language
 from sensemill.resources.resource import Builder
 from sensemill.resources.store import Store
 from sensemill.text.preparation import Preparation

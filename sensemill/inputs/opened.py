@@ -10,6 +10,7 @@ from sensemill.inputs.lexicons import load_lexicon
 from sensemill.inputs.refs import AnyRef, plain_ref
 from sensemill.inputs.vectors import load_vectors
 from sensemill.lexicons import Lexicon, LexiconSource
+from sensemill.resources.cleaning import merged_parts
 from sensemill.resources.resource import Resource, ResourceKind
 from sensemill.resources.store import Store
 from sensemill.vectors import Vectors
@@ -98,11 +99,16 @@ class Inputs:
 
     def resources(self, role: str) -> list[Resource]:
         refs = map(plain_ref, self.chosen.get(role, ()))
-        return [ref if isinstance(ref, Resource) else self.store.open(str(ref)) for ref in refs]
+        return [ref if isinstance(ref, Resource) else self._stored(str(ref)) for ref in refs]
 
     def ids(self) -> dict[str, list[str]]:
         """What a run records, to open the same resources on any machine."""
         return {role: [own.id for own in self.resources(role)] for role, refs in self.chosen.items() if refs}
 
     def _lexicon(self, role: str) -> Lexicon:
-        return load_lexicon(self.chosen[role], store=self.store)
+        return load_lexicon(self.resources(role), store=self.store)
+
+    def _stored(self, id: str) -> Resource:
+        if parts := merged_parts(self.store, id):
+            return load_lexicon(parts, store=self.store).resource
+        return self.store.open(id)

@@ -6,13 +6,13 @@ from typing import Any
 from sensemill.errors import ResourceError
 from sensemill.files.streams import open_bytes
 from sensemill.inputs.refs import AnyRef, plain_ref
-from sensemill.language.tags import read_language
+from sensemill.language.codes import read_language
 from sensemill.resources import catalogue
 from sensemill.resources.resource import Builder, Resource
 from sensemill.resources.store import Ref, Store
 from sensemill.vectors import formats
 from sensemill.vectors.formats.source import VectorFile, names_languages
-from sensemill.vectors.vectors import VECTORS, Vectors
+from sensemill.vectors.vectors import COMPILER, VECTORS, Vectors
 
 
 def load_vectors(ref: AnyRef | None = None, *, language: str = "", store: Store | None = None) -> Vectors:
@@ -45,7 +45,7 @@ def _is_model(ref: Ref, store: Store) -> bool:
     return path.is_file() and julia.is_model(path)
 
 
-def _options(ref: Ref, language: str, store: Store) -> dict[str, str]:
+def _options(ref: Ref, language: str, store: Store) -> dict[str, Any]:
     """Only a file that holds several languages is compiled once for each."""
     if isinstance(ref, Resource) or store.stored(ref):
         several = False
@@ -54,7 +54,9 @@ def _options(ref: Ref, language: str, store: Store) -> dict[str, str]:
     elif several := (path := store.path_of(ref, VECTORS.name)).is_file():
         with open_bytes(path) as stream:
             several = names_languages(stream.read(100))
-    return {"language": language or "en"} if several else {}
+    options: dict[str, Any] = {"language": language or "en"} if several else {}
+    # The catalogue's files are large, and every compiler reads them alike.
+    return options if isinstance(ref, str) and catalogue.find(ref) else options | {"compiler": COMPILER}
 
 
 def _compile(path: Path, builder: Builder, options: dict[str, Any]) -> None:

@@ -8,6 +8,23 @@ _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 # Stress on a Cyrillic vowel; soft hyphens, zero-width spaces and byte-order marks.
 _MARKS = re.compile("(?i)(?:(?<=[аеиоуыэюяіє])|(?<=[еі]\u0308))[\u0300\u0301]|[\u00ad\u200b\ufeff]")
 _COMMONEST = 100
+# Hebrew points and cantillation, Arabic vowel marks and the tatweel.
+_OPTIONAL_MARKS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0640\u064b-\u0652\u0670]")
+_SAME = str.maketrans({"œ": "oe", "ё": "е", "ş": "ș", "ţ": "ț", **dict.fromkeys("-‐‑‒–\u05be", " ")})
+_ACCENT = re.compile("[\u0300-\u036f]")
+_DOTLESS_I = ("tr", "az")
+_LETTER_AE = ("da", "nb", "nn", "no", "is", "fo")
+_OWN_LETTERS = {
+    "cs": "čěňřšůž",
+    "de": "äöü",
+    "es": "ñ",
+    "hu": "öőüű",
+    "pl": "ąćęńóśźż",
+    "ro": "ăâîșț",
+    **dict.fromkeys(["sv", "fi", "et", *_LETTER_AE], "åäöõü"),
+    **dict.fromkeys(["ru", "uk", "bg", "be"], "йїў"),
+    **dict.fromkeys(_DOTLESS_I, "çğöșü"),
+}
 
 
 def plain(word: str) -> str:
@@ -27,6 +44,30 @@ def all_plain(words: list[str]) -> list[str]:
 def folded(word: str) -> str:
     """A plain spelling without letter case or ligatures, and with е for ё, which Russians seldom type."""
     return word.lower() if word.isascii() else unicodedata.normalize("NFKC", word).lower().replace("ё", "е")
+
+
+def unified(word: str, language: str) -> str:
+    """The one key of a plain word's spellings, in any letter case: ß and ss, œ and oe, hyphen and space."""
+    if word.isascii() and language not in _DOTLESS_I:
+        return word.lower().replace("-", " ")
+    word = unicodedata.normalize("NFKC", word)
+    word = word.replace("İ", "i").replace("I", "ı" if language in _DOTLESS_I else "i")
+    word = _OPTIONAL_MARKS.sub("", word).casefold().translate(_SAME)
+    return word if language in _LETTER_AE else word.replace("æ", "ae")
+
+
+def all_unified(words: list[str], language: str) -> list[str]:
+    """`unified` for plain words, in one pass over them all. No rule looks past a line's end."""
+    return unified("\n".join(words), language).split("\n") if words else []
+
+
+def unaccented(word: str, language: str) -> str:
+    """A word without its accents. A letter of the language's own alphabet, such as Swedish å, has none."""
+    own = _OWN_LETTERS.get(language, "")
+    letters = (
+        letter if letter in own else _ACCENT.sub("", unicodedata.normalize("NFD", letter)) for letter in word
+    )
+    return unicodedata.normalize("NFC", "".join(letters))
 
 
 def key_of(word: str) -> str:

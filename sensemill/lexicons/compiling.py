@@ -12,6 +12,7 @@ from sensemill.lexicons import lookup
 from sensemill.lexicons.draft import Draft, Synset, uncollected
 from sensemill.lexicons.inflection import inflected_forms
 from sensemill.lexicons.lexicon import Lexicon, Part
+from sensemill.lexicons.pooling import pool_spellings
 from sensemill.lexicons.relations import Relation
 from sensemill.resources.resource import Builder
 
@@ -20,6 +21,7 @@ _MAIN_TAGS = ("n", "v", "a", "r")
 
 @uncollected()
 def write(draft: Draft, builder: Builder) -> None:
+    pool_spellings(draft)
     parts, meta = compiled(draft, inflections(draft.language))
     for name, part in parts.items():
         builder.put(name, part)

@@ -15,6 +15,9 @@ from sensemill.records import Word
 from sensemill.resources.resource import Resource, ResourceKind
 
 LEXICON = ResourceKind("lexicon", 1)
+COMPILER = 2
+"""Rises whenever the same source would give another lexicon, so that it is compiled again under a new id."""
+
 Part = Array | Ragged | Strings | Index
 T = TypeVar("T")
 

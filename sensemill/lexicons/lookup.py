@@ -1,4 +1,7 @@
-"""Finds a typed word's entries: the exact lemma, then other letter case, then an inflected form's lemma."""
+"""Finds entries by spelling alone: the exact lemma, then other letter case, then an inflected form's lemmas.
+
+This serves for a lexicon's own words. What a user typed goes through `readings`, which weighs all three.
+"""
 
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -26,7 +29,7 @@ class Found(NamedTuple):
 def find(lexicon: "Lexicon", words: Sequence[Word]) -> Found:
     tag_numbers = {"": -1} | {tag: number for number, tag in enumerate(lexicon.tags) if tag}
     given = [word.pos for word in words]
-    numbers = {pos: tag_numbers.get(read_pos(pos), -2) for pos in set(given)}
+    numbers = {pos: tag_numbers.get(read_pos(pos, lexicon.language), -2) for pos in set(given)}
     wanted = np.fromiter(map(numbers.__getitem__, given), np.int32, len(given))
     # A dictionary that gives no parts of speech answers for any.
     untagged = lexicon.tags.index("") if "" in lexicon.tags else -3
@@ -70,7 +73,9 @@ def tables(
         for key, entry in pairs:
             table.setdefault(key, []).append(entry)
         for key, found in table.items():
-            if len(found) > 1:
+            if len(found) > 1 and match == "inflected":
+                table[key] = sorted(set(found))
+            elif len(found) > 1:
                 table[key] = sorted({entries[entry][1]: entry for entry in sorted(found, key=merit)}.values())
         parts[f"{match}.keys"] = Index.of(table)
         parts[f"{match}.entries"] = Ragged.of(list(table.values()))

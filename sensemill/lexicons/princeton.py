@@ -14,7 +14,10 @@ from sensemill.lexicons.lexicon import Lexicon
 GAPS = ("", "GAP!", "PSEUDOGAP!")
 
 _OFFSET = re.compile(r"(\d{8})-?([nvars])")
-_KEY_TAIL = re.compile(r"__([1-5]\.\d\d\.\d\d\.[^.]*\.\d*)$")
+_KEY_TAIL = re.compile(r"__([1-5])\.(\d\d)\.(\d\d)\.(.*)\.(\d*)$")
+# An XML id cannot hold these marks, so a key's head word has names for them.
+_ESCAPED = {"sp": "_", "ap": "'", "apos": "'", "sl": "/", "sol": "/", "cm": ",", "comma": ","}
+_ESCAPE = re.compile(f"-({'|'.join(_ESCAPED)})-")
 # Wordnets number their own new synsets far above Princeton's offsets.
 _PAST_LAST_OFFSET = "16"
 _MOST_STRAYS = 0.05
@@ -46,8 +49,11 @@ def check_offsets(ids: Iterable[str], wordnet: Lexicon, path: Path) -> None:
 
 def key_in(id: str, lemma: str) -> str:
     """The sense key in an id of the Open English WordNet, such as `oewn-bank__1.14.00..`; else empty."""
-    match = _KEY_TAIL.search(id)
-    return f"{lemma.lower().replace(' ', '_')}%{match[1].replace('.', ':')}" if match else ""
+    if not (match := _KEY_TAIL.search(id)):
+        return ""
+    *numbers, head, head_number = match.groups()
+    head = _ESCAPE.sub(lambda escape: _ESCAPED[escape[1]], head)
+    return f"{lemma.lower().replace(' ', '_')}%{':'.join([*numbers, head, head_number])}"
 
 
 def identify(draft: Draft, ilis: Mapping[str, str], wordnet: Lexicon) -> None:

@@ -47,6 +47,7 @@ class Answer(NamedTuple):
     """One sense of a word, or the reason (`status`) why the word has no answer.
 
     `probability` is the sense's expected share of the word's listed uses, and `basis` what that rests on.
+    `reading_share` is how often the word as typed is this lemma and part of speech.
     `match` says how the lemma was found, `senses` how many the lexicon lists for it, and `listed` this
     one's place among them. `unlisted` is the share of a corpus's uses that fit none of them.
     """
@@ -68,6 +69,7 @@ class Answer(NamedTuple):
     listed: int | None = None
     unlisted: float | None = None
     explanation: str = ""
+    reading_share: float | None = None
 
 
 def _choose(choice: "Choice", options: BlindOptions) -> "Chosen":
@@ -83,11 +85,14 @@ def _open(inputs: "Inputs", options: MfsOptions) -> AnswerBatch:
 
 def _certainty(inputs: "Inputs", options: MfsOptions) -> Callable[[Sequence[Word]], "Array"]:
     from sensemill.evidence.prior.lexical import LexicalPrior
+    from sensemill.evidence.prior.senses import WordSenses
+    from sensemill.lexicons.readings.finder import ReadingFinder
 
     assert inputs.vectors
     lexicon = inputs.lexicon.at_hand
     prior = LexicalPrior(lexicon, [inputs.vectors], inputs.store, blind=options.blind)
-    return lambda words: prior.certainties(lexicon, words)
+    readings = ReadingFinder(lexicon, inputs.store)
+    return lambda words: prior.certainties(WordSenses(lexicon, words, readings.of(words).listed().entries))
 
 
 MFS = JobKind(
@@ -104,7 +109,7 @@ MFS = JobKind(
     certainty=_certainty,
     row=Answer,
     table="usual_senses",
-    terminal="word pos sense+status probability unlisted gloss+basis+explanation",
+    terminal="word+lemma pos reading_share sense+status probability unlisted gloss+basis+explanation",
     review=Review(verdict="usual", item="result", by_weight="Most certain first", judged_by="doubt"),
 )
 

@@ -9,6 +9,7 @@ from sensemill.arrays import Array, Ragged, spans, starts_of
 from sensemill.evidence.prior.senses import Senses, Shares, WordSenses
 from sensemill.lexicons import Feature, Lexicon, LexiconSource
 from sensemill.lexicons.derived import lexicon_tables
+from sensemill.lexicons.readings.finder import Readings
 from sensemill.mfs.job import MfsOptions
 from sensemill.resources.store import Store
 from sensemill.vectors import Vectors, unit
@@ -100,14 +101,12 @@ class Cascade:
         """The waiting entries' senses, in a lexicon that has this feature for them."""
         if feature == Feature.MEMBERS or batch.lexicon is self._source:
             return Senses(batch.lexicon, batch.entries[waiting])
-        owners = batch.found.entries.owners[waiting]
+        owners = batch.by_word.owners[waiting]
         asked, rows = np.unique(owners, return_inverse=True)
         words = [batch.words[word] for word in asked.tolist()]
         lexicon = self._source.covering(words, feature)
-        entries = lexicon.find(words).entries
-        return Senses(
-            lexicon, entries.values[entries.starts[rows] + waiting - batch.found.entries.starts[owners]]
-        )
+        entries = Readings.by_spelling(lexicon, words).entries
+        return Senses(lexicon, entries.values[entries.starts[rows] + waiting - batch.by_word.starts[owners]])
 
     def _filtered(self, senses: Senses, feature: Feature) -> tuple[Ragged, Array, Array]:
         """Each sense's bag, which of its words pass the filter, and the sum of their vectors."""

@@ -1,18 +1,21 @@
-"""Answers batches of words with their senses, the usual one first."""
+"""Answers batches of words with their readings and senses, the usual one first."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, repeat
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
-from xxhash import xxh3_64_intdigest
 
-from sensemill.arrays import Array, starts_of
+from sensemill import progress
+from sensemill.arrays import Array, hashes_of, starts_of
 from sensemill.evidence.prior.choosing import prior_for
 from sensemill.evidence.prior.senses import ShareMethod, Shares, WordSenses
 from sensemill.inputs.opened import Inputs
 from sensemill.language.tags import read_pos
-from sensemill.lexicons import Feature, LexiconSource
+from sensemill.lexicons import Feature, Lexicon, LexiconSource
+from sensemill.lexicons.readings.finder import MATCHES, ReadingFinder, Readings, Recount, why_unlisted
+from sensemill.lexicons.readings.ways import FUNCTION_WORD
+from sensemill.mfs.fetched import lemmas_to_ask, with_readings
 from sensemill.mfs.job import Answer, MfsOptions
 from sensemill.mfs.paper import Cascade
 from sensemill.records import Word
@@ -44,9 +47,16 @@ class Ranker:
         corpora: "Sequence[Corpus]" = (),
         store: Store | None = None,
     ):
+        store = store or Store()
         self.lexicon = lexicon
         self.options = options or MfsOptions()
-        self._method = _method(lexicon, vectors, self.options, model, corpora, store or Store())
+        self._method = _method(lexicon, vectors, self.options, model, corpora, store)
+        self._finder = ReadingFinder(lexicon.at_hand, store, blind=bool(options and options.blind))
+        self._recount: Recount | None = None
+        if corpora:
+            from sensemill.mfs.counting import ReadingCounter
+
+            self._recount = ReadingCounter(lexicon.at_hand, corpora).shares
 
     @classmethod
     def of(cls, inputs: Inputs, options: MfsOptions) -> Self:
@@ -61,7 +71,7 @@ class Ranker:
         )
 
     def answer(self, words: Sequence[Word]) -> list[list[Answer]]:
-        """The rows of each word. A word with no answer has one row, whose status says why."""
+        """Each word's rows, its likeliest reading first. A word with no answer has one, with the reason."""
         return [
             rows
             for start in range(0, len(words), _BATCH)
@@ -69,17 +79,49 @@ class Ranker:
         ]
 
     def _answer(self, words: Sequence[Word]) -> list[list[Answer]]:
-        feature = Feature.MEMBERS if self.options.method == "paper" else None
-        batch = WordSenses(self.lexicon.covering(words, feature), words)
-        rows, starts = self._rows(batch, self._method.shares(batch)) if len(batch) else ([], np.zeros(1, int))
-        bounds = pairwise(starts[batch.found.entries.starts].tolist())
+        readings = self._finder.of(words, self._recount)
+        if isinstance(self.lexicon, Lexicon):
+            answers = self._rows_by_word(self.lexicon, words, readings.listed())
+        else:
+            answers = self._fetched(words, readings)
         language = self.lexicon.language
-        return [
-            rows[start:end] or [Answer(language, word.word, pos=read_pos(word.pos), status="unknown")]
-            for word, (start, end) in zip(words, bounds, strict=True)
-        ]
+        closed = np.flatnonzero(readings.entries.values == FUNCTION_WORD)
+        for place, share in zip(
+            readings.entries.owners[closed].tolist(), readings.shares[closed].tolist(), strict=True
+        ):
+            word = words[place]
+            pos = read_pos(word.pos, language)
+            answers[place].insert(
+                0, Answer(language, word.word, pos=pos, status="function_word", reading_share=share)
+            )
+        return [rows or [self._unanswered(word)] for word, rows in zip(words, answers, strict=True)]
 
-    def _rows(self, batch: WordSenses, shares: Shares) -> tuple[list[Answer], Array]:
+    def _fetched(self, words: Sequence[Word], readings: Readings) -> list[list[Answer]]:
+        """For a lexicon that is asked word by word. The one at hand says which lemmas to ask for."""
+        asked = lemmas_to_ask(self.lexicon.at_hand, words, readings)
+        lemmas = [lemma for own in asked for lemma in own]
+        lexicon = self.lexicon.covering(lemmas, Feature.MEMBERS if self.options.method == "paper" else None)
+        rows = iter(self._rows_by_word(lexicon, lemmas, Readings.by_spelling(lexicon, lemmas)))
+        fetched = [[row for _ in own for row in next(rows)] for own in asked]
+        return with_readings(self.lexicon.at_hand, words, readings, fetched)
+
+    def _unanswered(self, word: Word) -> Answer:
+        language = self.lexicon.language
+        status = why_unlisted(word, self.lexicon.at_hand)
+        if status == "unknown_tag":
+            progress.notice(
+                f"The part of speech {word.pos!r} is not understood; write n, v, a or r, or leave it out"
+            )
+        return Answer(language, word.word, pos=read_pos(word.pos, language), status=status)
+
+    def _rows_by_word(self, lexicon: Lexicon, words: Sequence[Word], readings: Readings) -> list[list[Answer]]:
+        batch = WordSenses(lexicon, words, readings.entries)
+        if not len(batch):
+            return [[] for _ in words]
+        rows, starts = self._rows(batch, readings, self._method.shares(batch))
+        return [rows[start:end] for start, end in pairwise(starts[batch.by_word.starts].tolist())]
+
+    def _rows(self, batch: WordSenses, readings: Readings, shares: Shares) -> tuple[list[Answer], Array]:
         """All rows of the batch, and where each entry's rows start."""
         lexicon = batch.lexicon
         options = self.options
@@ -92,7 +134,7 @@ class Ranker:
         entries = batch.owners[shown]
         synsets = batch.synsets[senses]
         sizes = batch.sizes[entries]
-        words = batch.found.entries.owners[entries]
+        words = batch.by_word.owners[entries]
         explained = zip(senses, sizes, strict=True)
         columns = (
             repeat(lexicon.language),
@@ -105,7 +147,7 @@ class Ranker:
             shares.probabilities[senses].tolist(),
             _picked([*shares.bases, ONLY_SENSE], np.where(sizes > 1, entries, -1)),
             lexicon.shown_glosses(synsets),
-            _picked(batch.found.matches, words),
+            _picked(MATCHES, readings.matches[entries]),
             lexicon.lemgrams.take(batch.numbers[senses]) if len(lexicon.lemgrams.utf8) else repeat(""),
             lexicon.wordnet_ids.take(synsets),
             sizes.tolist(),
@@ -114,13 +156,18 @@ class Ranker:
             (shares.explain(sense) if size > 1 else ONLY_SENSE for sense, size in explained)
             if options.explain
             else repeat(""),
+            readings.shares[entries].tolist(),
         )
         # What `Answer._make` does, without a call to Python for each row.
         rows = list(map(tuple.__new__, repeat(Answer), zip(*columns, strict=False)))
         for place in np.flatnonzero(~answered[entries]).tolist():
             row = rows[place]
             rows[place] = Answer(
-                *row[:4], shares.unanswered[entries[place]], match=row.match, senses=row.senses
+                *row[:4],
+                shares.unanswered[entries[place]],
+                match=row.match,
+                senses=row.senses,
+                reading_share=row.reading_share,
             )
         return rows, starts_of(np.bincount(entries, minlength=len(batch.entries)))
 
@@ -130,7 +177,7 @@ class Ranker:
             return batch.listed
         order = np.zeros(len(batch), np.uint64)
         rivals = batch.sizes[batch.owners] > 1
-        order[rivals] = [xxh3_64_intdigest(id.encode()) for id in batch.lexicon.ids.take(batch.synsets[rivals])]
+        order[rivals] = hashes_of(batch.lexicon.ids.take(batch.synsets[rivals]))
         return order
 
 
@@ -148,7 +195,7 @@ def _method(
         return OwnCorpus(lexicon, vectors, options, model, corpora, store)
     if options.method == "paper":
         return Cascade(lexicon, vectors, options, store)
-    return prior_for(lexicon, [vectors], store, blind=options.blind)
+    return prior_for(lexicon, [vectors], store, blind=bool(options and options.blind))
 
 
 def _picked(values: Sequence[object], places: Array) -> Iterator[object]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from sensemill.errors import ResourceError
-from sensemill.language.tags import read_language
+from sensemill.language.codes import read_language
 
 BABELNET = "babelnet"
 

@@ -21,7 +21,7 @@ def code_version() -> str:
     """A hash of the library's code and weights. A number that someone must remember to raise would go stale."""
     digest = xxh3_64()
     for path in sorted(_LIBRARY.rglob("*.*")):
-        if path.suffix in (".py", ".json"):
+        if path.suffix in (".py", ".json", ".toml", ".txt"):
             digest.update(path.read_bytes())
     return digest.hexdigest()
 

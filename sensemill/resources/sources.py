@@ -17,12 +17,18 @@ def file_digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def is_clutter(name: str) -> bool:
+    """Whether a file or folder is hidden, or is one that a system or an editor leaves behind."""
+    is_hidden = name.startswith((".", "~$", "__MACOSX")) and name != ".."
+    return is_hidden or name.casefold() in ("thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r")
+
+
 def files_in(folder: Path) -> list[Path]:
-    """Every file below a folder, in a fixed order, leaving out hidden ones."""
+    """Every file below a folder, in a fixed order, leaving out clutter."""
     return sorted(
         path
         for path in folder.rglob("*")
-        if path.is_file() and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+        if path.is_file() and not any(map(is_clutter, path.relative_to(folder).parts))
     )
 
 

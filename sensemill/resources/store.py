@@ -5,7 +5,7 @@ import os
 import re
 import shutil
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -70,8 +70,14 @@ class Store:
 
     def open(self, id: str) -> Resource:
         if self._fetch and _ID.fullmatch(id) and not self._is_whole(id):
-            return self.receive(id, self._fetch)
-        return self._opened(id)
+            self.receive(id, self._fetch)
+            self.note("copies", id).touch()
+        return self._used(id)
+
+    def note(self, subject: str, name: str) -> Path:
+        """The path of a small file that says something about a resource."""
+        (self.home / subject).mkdir(parents=True, exist_ok=True)
+        return self.home / subject / name
 
     def stored(self, ref: Ref) -> Resource | None:
         """The resource, of any kind, if `ref` is one, its id or a name that the user gave it."""
@@ -127,7 +133,7 @@ class Store:
                 if folder:
                     write(builder := Builder(folder))
                     (folder / MANIFEST).write_text(json.dumps(builder.manifest(kind)))
-        return self._opened(id)
+        return self._used(id)
 
     def keep(self, kind: ResourceKind, write: Callable[[Builder], None]) -> Resource:
         """Store what no recipe determines, such as a model trained on threads, under its content's hash."""
@@ -150,7 +156,7 @@ class Store:
             if folder:
                 fill(id, folder)
                 Resource(folder).verify(thorough=True)
-        return self._opened(id)
+        return self.opened(id)
 
     def names(self) -> dict[str, str]:
         """The id behind each name that the user gave."""
@@ -165,6 +171,8 @@ class Store:
     def name(self, name: str, resource: Resource) -> None:
         """Let `name` stand for the resource. One that had the name before stays, under its id."""
         self.check_name(name)
+        if (earlier := self._named(name)) and earlier != resource.id and earlier in self:
+            progress.notice(f"The name {name} stood for another resource, which stays under its id {earlier}")
         self._names.mkdir(parents=True, exist_ok=True)
         with replacing(self._names / name) as scratch:
             scratch.write_text(resource.id)
@@ -183,7 +191,13 @@ class Store:
                 (self._names / other).unlink(missing_ok=True)
         self._discard(id)
 
-    def _opened(self, id: str) -> Resource:
+    def _used(self, id: str) -> Resource:
+        resource = self.opened(id)
+        mark_used(resource.folder)
+        return resource
+
+    def opened(self, id: str) -> Resource:
+        """A resource that is here. Unlike `open`, this does not count as a use of it."""
         if id not in self:
             raise NotFoundError(f"there is no resource {id!r}; `sensemill resources list` shows them all")
         resource = Resource(self._folder / id)
@@ -192,7 +206,7 @@ class Store:
 
     def _is_whole(self, id: str) -> bool:
         try:
-            self._opened(id)
+            self.opened(id)
         except (NotFoundError, ResourceError):
             return False
         return True
@@ -252,6 +266,12 @@ class Store:
                 scratch.rename(self._folder / id)
             finally:
                 shutil.rmtree(scratch, ignore_errors=True)
+
+
+def mark_used(path: Path) -> None:
+    """Cleaning goes by when a file or folder was last changed. A store may be read-only."""
+    with suppress(OSError):
+        os.utime(path)
 
 
 def _is_name(name: str) -> bool:

@@ -11,7 +11,7 @@ from tempfile import NamedTemporaryFile, TemporaryDirectory
 from sensemill import limits
 from sensemill.errors import InputError, LimitError, NotFoundError
 from sensemill.resources.sources import digest_of
-from sensemill.resources.store import Store
+from sensemill.resources.store import Store, mark_used
 
 REF = r"upload:([0-9a-f]{64})\Z"
 _PART = re.compile(r"[^./\\:\x00-\x1f\ud800-\udfff][^/\\:\x00-\x1f\ud800-\udfff]*")
@@ -21,6 +21,11 @@ def file_of(store: Store, digest: str) -> Path:
     if not re.fullmatch("[0-9a-f]{64}", digest):
         raise InputError(f"{digest[:80]!r} is not a SHA-256 in hexadecimal")
     return store.home / "uploads" / "files" / digest
+
+
+def has_file(store: Store, digest: str) -> bool:
+    mark_used(file_of(store, digest))
+    return file_of(store, digest).exists()
 
 
 class Receiver:
@@ -83,11 +88,13 @@ def assemble(store: Store, files: Mapping[str, str]) -> str:
                     raise InputError(f"{name} is both a file and a folder") from None
             with suppress(OSError):  # another request was first
                 Path(scratch, "source").rename(target)
+    mark_used(target)
     return f"upload:{target.name}"
 
 
 def path_of(store: Store, ref: str) -> Path:
     match = re.match(REF, ref)
     for source in (store.home / "uploads" / match[1]).glob("*") if match else ():
+        mark_used(source.parent)
         return source
     raise NotFoundError(f"there is no upload {ref[:80]!r}")

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
+from sensemill.batching import pieces
 from sensemill.evidence.candidates import Candidates, Inventory
 from sensemill.evidence.concordance import Concordance, Sample
 from sensemill.evidence.modelled import evidence_from
@@ -48,15 +49,25 @@ class Scorer:
 
     def listing(self, listed: Mapping[str, Sequence[str]]) -> Self:
         """The same scorer, for which these words have only these senses."""
-        return replace(self, inventory=Inventory(self.lexicon, listed, any_case=self.inventory.any_case))
+        return replace(
+            self,
+            inventory=Inventory(self.lexicon, self.inventory.finder, listed, any_case=self.inventory.any_case),
+        )
 
     def score(self, uses: Sequence[Use]) -> list[Score]:
         """A row for each use, in order."""
-        located = self.finder.locate(uses)
+        batches = pieces(uses, lambda use: len(use.text), len(uses))
+        return [row for batch in batches for row in self._score(batch)]
+
+    def _score(self, uses: Sequence[Use]) -> list[Score]:
         groups = defaultdict(list)
         for place, use in enumerate(uses):
             groups[use.word, use.pos].append(place)
         words = self.inventory.candidates([Word(*word) for word in groups])
+        lemmas = dict(zip(groups, (candidates.lemma for candidates in words), strict=True))
+        located = self.finder.locate(
+            uses, [lemmas[use.word, use.pos] for use in uses], self.inventory.finder.lemma_keys
+        )
         questions = [
             Question(candidates, [found for place in places if (found := located[place])])
             for candidates, places in zip(words, groups.values(), strict=True)

@@ -10,6 +10,7 @@ from typing import IO, Any, cast
 from sensemill.errors import InputError, LimitError
 from sensemill.files.streams import open_bytes
 from sensemill.resources.archives import is_archive, walk
+from sensemill.resources.sources import is_clutter
 
 HEAD_BYTES = 1 << 20
 _DEEPEST = 3
@@ -39,13 +40,9 @@ def documents(path: Path, name: str, depth: int = 0) -> Iterator[Document]:
             yield name, stream
             return
     for member in walk(path):
-        if not any(map(_is_hidden, PurePosixPath(member.name).parts)):
+        if not any(map(is_clutter, PurePosixPath(member.name).parts)):
             with member.open() as content:
                 yield from _member(content, f"{name}: {member.name}", depth + 1)
-
-
-def _is_hidden(name: str) -> bool:
-    return name != ".." and name.startswith((".", "__MACOSX"))
 
 
 def _member(content: IO[bytes], name: str, depth: int) -> Iterator[Document]:

@@ -11,7 +11,8 @@ from sensemill.errors import InputError
 from sensemill.resources.resource import Builder
 from sensemill.resources.sources import files_in
 from sensemill.text.corpus import Corpus
-from sensemill.text.formats import BLOCK_CHARACTERS, read_blocks
+from sensemill.text.formats import read_blocks
+from sensemill.text.formats.sentences import BLOCK_CHARACTERS
 from sensemill.text.preparation import Preparation
 from sensemill.text.tokens import Tokens, tokenize
 from sensemill.text.writer import CorpusWriter
@@ -19,7 +20,9 @@ from sensemill.text.writer import CorpusWriter
 _TITLES = 3
 
 
-def write_corpus(sources: Sequence[Corpus | Path], preparation: Preparation, builder: Builder) -> None:
+def write_corpus(
+    sources: Sequence[Corpus | Path], preparation: Preparation, encoding: str, builder: Builder
+) -> None:
     titles = [s.resource.meta["title"] if isinstance(s, Corpus) else s.resolve().name for s in sources]
     title = ", ".join(titles[:_TITLES])
     if len(titles) > _TITLES:
@@ -32,7 +35,7 @@ def write_corpus(sources: Sequence[Corpus | Path], preparation: Preparation, bui
                 writer.copy(source)
                 advance(len(source))
                 continue
-            for tokens in _blocks(source, preparation.tokenized):
+            for tokens in _blocks(source, preparation, encoding):
                 writer.add(tokens)
                 advance(len(tokens.forms))
         if not writer.tokens:
@@ -40,13 +43,13 @@ def write_corpus(sources: Sequence[Corpus | Path], preparation: Preparation, bui
         writer.finish()
 
 
-def _blocks(source: Corpus | Path, tokenized: bool) -> Iterator[Tokens]:
+def _blocks(source: Corpus | Path, preparation: Preparation, encoding: str) -> Iterator[Tokens]:
     if isinstance(source, Path):
         for path in files_in(source) if source.is_dir() else [source]:
-            yield from read_blocks(path, tokenized=tokenized)
+            yield from read_blocks(path, preparation, encoding)
         return
     starts = source.passages.starts
     utf8 = source.passages.utf8
     cuts = starts[np.searchsorted(starts, np.arange(0, len(utf8), BLOCK_CHARACTERS))].tolist()
     for begin, end in zip(cuts, [*cuts[1:], len(utf8)], strict=True):
-        yield tokenize(str(utf8.data[begin:end], "utf-8"), tokenized=tokenized)
+        yield tokenize(str(utf8.data[begin:end], "utf-8"), tokenized=preparation.tokenized)

@@ -1,7 +1,7 @@
 """A corpus, encoded once. A position is the number of a prepared word in it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from sensemill.text.index import UseIndex
 from sensemill.text.vocabulary import Vocabulary, around
 
 CORPUS = ResourceKind("corpus", 1)
+COMPILER = 2
+"""Rises whenever the same files would give another corpus, so that they are read again under a new id."""
 
 _REACH = 300  # the most characters that a sentence shows on each side of its word
 _STOP = re.compile(r"""(?:[!?…]|(?<!\b\w)(?<!\b[A-Z][a-z])(?<!Mrs)\.)["'”’»)]*\s+(?=[-–—"'“”«»(\s]*(\w))""")
@@ -32,6 +34,8 @@ class Corpus(Vocabulary):
         self.passage_starts = resource.array("passage_positions")
         self.offsets = resource.array("offsets")  # of each token in its passage
         self.index = UseIndex(resource)
+        # Each token's place in `tags.CLASSES`, if the files had tags.
+        self.classes = resource.array("classes") if "classes" in resource else None
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -63,6 +67,12 @@ class Corpus(Vocabulary):
             left, right = _sentence_bounds(text, start, end)
             uses.append(Use(word, text[left:right].rstrip(), "", self.language, start - left, end - left))
         return uses
+
+    def surroundings(self, positions: Array, reach: int) -> Iterator[tuple[str, str, str]]:
+        """The word at each position as it was written, between up to `reach` characters on each side."""
+        passages = self.passages.take(self.passage_of(positions))
+        for text, (start, end) in zip(passages, self.offsets[positions].tolist(), strict=True):
+            yield text[max(0, start - reach) : start], text[start:end], text[end : end + reach]
 
     def parts(self, compound: str) -> tuple[str, ...]:
         """The words that stand for a compound among the tokens; nothing if it was not split."""

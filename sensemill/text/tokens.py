@@ -13,12 +13,16 @@ _OTHER, _LETTER, _DIGIT, _JOINER, _NUMBER_JOINER, _SPACE = range(6)
 
 
 class Tokens(NamedTuple):
-    """The tokens of `text`. A form is followed by a tab and its lemma where the file gives one."""
+    """The tokens of `text`. A form is followed by a tab and its lemma where the file gives one.
+
+    `classes` has each token's place in `tags.CLASSES`, if the file has tags.
+    """
 
     text: str
     forms: list[str]
     starts: Array
     ends: Array
+    classes: Array | None = None
 
 
 def code_points(text: str) -> Array:

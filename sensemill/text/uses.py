@@ -1,7 +1,8 @@
 """Finds each use's word in its text, and prepares the words around it as a corpus was."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from sensemill.arrays import Array, spans, starts_of
 from sensemill.records import Use
 from sensemill.text.numbering import Numberer
 from sensemill.text.preparation import Preparation
-from sensemill.text.targets import find_word
+from sensemill.text.targets import LemmaKeys, Span, find_word, may_be_form, no_lexicon
 from sensemill.text.tokens import Tokens, tokenize
 from sensemill.text.vocabulary import Vocabulary, around
 
@@ -33,15 +34,29 @@ class UseFinder:
         self._lock = threading.Lock()
         self._start_afresh()
 
-    def locate(self, uses: Sequence[Use]) -> list[Use | None]:
-        """Each use with its offsets, or None if its word is not in its text."""
-        located = [use if _has_offsets(use) else None for use in uses]
-        waiting = [place for place, use in enumerate(uses) if use.start is None or use.end is None]
-        with self._lock:
-            for first in range(0, len(waiting), _BATCH):
-                places = waiting[first : first + _BATCH]
-                for place, span in zip(places, self._find([uses[place] for place in places]), strict=True):
-                    located[place] = Use(*uses[place][:4], *span) if span else None
+    def locate(
+        self, uses: Sequence[Use], lemmas: Sequence[str] = (), lemma_keys: LemmaKeys = no_lexicon
+    ) -> list[Use | None]:
+        """Each use with its word's offsets, or None if that is not in its text. Wrong offsets are mended.
+
+        `lemmas` has each use's lemma, if that is not its word.
+        """
+        lemmas = lemmas or [use.word for use in uses]
+        language = self._preparation.language
+        is_form = cache(partial(may_be_form, language=language, lemma_keys=lemma_keys))
+        located: list[Use | None] = list(uses)
+        waiting = [place for place, use in enumerate(uses) if not _marks_its_word(use, lemmas[place], is_form)]
+        for first in range(0, len(waiting), _BATCH):
+            places = waiting[first : first + _BATCH]
+            with self._lock:
+                found = self._first_tokens(
+                    [uses[place] for place in places], [lemmas[place] for place in places]
+                )
+            for row, place in enumerate(places):
+                use = uses[place]
+                span = found.get(row) if use.start is None else None
+                span = span or _nearest(use, lemmas[place], language, lemma_keys) or found.get(row)
+                located[place] = Use(*use[:4], *span) if span else None
         return located
 
     def _start_afresh(self) -> None:
@@ -54,17 +69,15 @@ class UseFinder:
         tokens = tokenize("".join(f"{use.text}\n" for use in uses), tokenized=self._preparation.tokenized)
         return starts_of([len(use.text) + 1 for use in uses]), tokens, self._numberer.analyze(tokens)
 
-    def _find(self, uses: Sequence[Use]) -> list[Sequence[int] | None]:
-        """The first token whose lemma is the word, or else whatever looks like a form of it."""
+    def _first_tokens(self, uses: Sequence[Use], lemmas: Sequence[str]) -> dict[int, Sequence[int]]:
+        """The offsets of the first token that the preparation takes for each use's lemma, if any."""
         offsets, tokens, analyses = self._analysed(uses)
-        typed = [self._numberer.ids[self._preparation.spelling(use.word.strip())] for use in uses]
+        typed = [self._numberer.ids[self._preparation.spelling(lemma.strip())] for lemma in lemmas]
         owners = np.searchsorted(offsets, tokens.starts, "right") - 1
         hits = np.flatnonzero(analyses[:, 0] == np.array(typed, np.int32)[owners])
         rows, firsts = np.unique(owners[hits], return_index=True)
         edges = np.column_stack([tokens.starts, tokens.ends])[hits[firsts]] - offsets[rows, None]
-        found = dict(zip(rows.tolist(), edges.tolist(), strict=True))
-        language = self._preparation.language
-        return [found.get(row) or find_word(use.word, use.text, language) for row, use in enumerate(uses)]
+        return dict(zip(rows.tolist(), edges.tolist(), strict=True))
 
 
 class UseReader(UseFinder):
@@ -103,6 +116,28 @@ class UseReader(UseFinder):
         ids = met.copy()
         ids[met >= 0] = self._known[met[met >= 0]]
         return Contexts(ids, ((met >= 0) & (ids < 0)).sum(axis=1))
+
+
+def _marks_its_word(use: Use, lemma: str, is_form: Callable[[str, str], bool]) -> bool:
+    if use.start is None or use.end is None or not _has_offsets(use):
+        return False
+    text = use.text
+    written = text[use.start : use.end]
+    if written == lemma or written.lower() == use.word.lower():
+        return True
+    cuts_a_word = any(
+        0 < edge < len(text) and text[edge - 1 : edge + 1].isalpha() for edge in (use.start, use.end)
+    )
+    return not cuts_a_word and written == written.strip() and is_form(written, lemma)
+
+
+def _nearest(use: Use, lemma: str, language: str, lemma_keys: LemmaKeys) -> Span | None:
+    """The match nearest to the given offsets, which may have counted bytes or tokens; else the first."""
+    matches = find_word(use.word, use.text, language, lemma_keys) if use.word != lemma else []
+    matches = matches or find_word(lemma, use.text, language, lemma_keys)
+    start = use.start or 0
+    by_token = [span for span in matches if len(use.text[: span[0]].split()) == start] if use.start else []
+    return min(by_token or matches, key=lambda span: abs(span[0] - start), default=None)
 
 
 def _has_offsets(use: Use) -> bool:

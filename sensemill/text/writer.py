@@ -2,6 +2,7 @@
 
 from contextlib import ExitStack
 from itertools import pairwise
+from typing import BinaryIO
 
 import numpy as np
 
@@ -33,6 +34,8 @@ class CorpusWriter:
         self._files = {name: files.enter_context(builder.stream(name, kind)) for name, kind in _STREAMS.items()}
         self._offsets = files.enter_context(builder.stream("offsets", np.uint16, (2,)))
         self._index = IndexWriter(builder, files)
+        self._stack = files
+        self._classes: BinaryIO | None = None
         self._counts = np.zeros((2, 0), np.int64)  # among the tokens, and as whole words
 
     def add(self, tokens: Tokens) -> None:
@@ -44,6 +47,8 @@ class CorpusWriter:
         offsets -= np.repeat(lines[:-1], np.diff(positions))[:, None]
         utf8 = np.frombuffer(tokens.text.encode("utf-8", "replace"), np.uint8)
         lengths = np.diff(np.flatnonzero(utf8 == ord("\n")), prepend=-1)
+        if tokens.classes is not None:
+            self._add_classes(tokens.classes[np.searchsorted(tokens.starts, encoded.starts)])
         self._append(encoded.ids, encoded.wholes, offsets, utf8, starts_of(lengths)[:-1], positions[:-1])
 
     def copy(self, corpus: Corpus) -> None:
@@ -54,6 +59,8 @@ class CorpusWriter:
         for segment, (begin, end) in enumerate(pairwise(segments)):
             first, stop = passages[segment : segment + 2]
             starts = corpus.passages.starts[first : stop + 1]
+            if corpus.classes is not None:
+                self._add_classes(corpus.classes[begin:end])
             self._append(
                 ids[corpus.tokens[begin:end]],
                 ids[corpus.index.wholes(segment)],
@@ -67,11 +74,20 @@ class CorpusWriter:
         self._write("passages.starts", np.array([self._bytes]))
         self._write("passage_positions", np.array([self.tokens]))
         self._index.finish()
+        if self._classes:
+            self._classes.truncate(self.tokens)
         words = self._numberer.words
         frequencies, uses = self._counts[:, : len(words)]
         write_vocabulary(self._builder, self._numberer.preparation, words, frequencies)
         self._builder.put("uses", uses)
         self._builder.meta.update(tokens=self.tokens, words=len(words))
+
+    def _add_classes(self, classes: Array) -> None:
+        """Those of the tokens that come next. Untagged text leaves a gap, which reads as no class."""
+        if self._classes is None:
+            self._classes = self._stack.enter_context(self._builder.stream("classes", np.uint8))
+        self._classes.seek(self.tokens)
+        self._classes.write(classes.astype(np.uint8).tobytes())
 
     def _append(
         self, ids: Array, wholes: Array, offsets: Array, utf8: Array, byte_starts: Array, positions: Array

@@ -1,7 +1,7 @@
 """The job `train`: a run with one job, which trains a model and names it."""
 
 from collections.abc import Sequence
-from dataclasses import MISSING, dataclass
+from dataclasses import MISSING, asdict, dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from sensemill.adagram.options import TrainOptions
@@ -36,12 +36,22 @@ def _choose(choice: "Choice", options: TrainingOptions) -> "Chosen":
 
 
 def _open(inputs: "Inputs", options: TrainingOptions) -> AnswerBatch:
+    from sensemill.adagram.model import Model
     from sensemill.adagram.training import train
+    from sensemill.resources.sources import digest_of
 
     def answer(jobs: Sequence[None]) -> list[Rows]:
         (corpus,) = inputs.corpora
-        model = train(corpus, options, store=inputs.store)
-        inputs.store.name(options.name, model.resource)
+        store = inputs.store
+        # Naming may mean sending it to a server. If that fails, the next attempt finds the model here.
+        finished = store.note("checkpoints", digest_of([corpus.resource.id, asdict(options)]))
+        if finished.exists() and finished.read_text() in store:
+            model = Model(store.open(finished.read_text()))
+        else:
+            model = train(corpus, options, store=store)
+            finished.write_text(model.resource.id)
+        store.name(options.name, model.resource)
+        finished.unlink(missing_ok=True)
         split = int(((model.rows >= 0).sum(axis=1) > 1).sum())
         return [[TrainedModel(inputs.language, "ok", options.name, model.resource.id, len(model.words), split)]]
 

@@ -13,6 +13,8 @@ from sensemill.language.spelling import folded, plain
 from sensemill.resources.resource import Resource, ResourceKind
 
 VECTORS = ResourceKind("vectors", 1)
+COMPILER = 2
+"""Rises whenever the same file would give other vectors, so that it is compiled again under a new id."""
 _RESPELLINGS: tuple[Callable[[str], str], ...] = (
     str,
     str.lower,

@@ -9,6 +9,8 @@ from sensemill.evidence.concordance import Concordance
 from sensemill.evidence.weighing import Abstention, Opinion
 from sensemill.lexicons.compiling import in_memory
 from sensemill.lexicons.draft import Draft
+from sensemill.lexicons.readings.finder import ReadingFinder
+from sensemill.resources.store import Store
 from sensemill.scoring.scorer import Scorer
 from sensemill.text import Preparation
 from sensemill.text.uses import UseFinder
@@ -39,7 +41,13 @@ def scorer_with(*sources):
     draft = Draft("en")
     for sense in ("bird", "machine"):
         draft.sense("crane", "n", sense)
-    return Scorer(Inventory(in_memory(draft)), sources, UseFinder(Preparation("en")), Concordance([]))
+    lexicon = in_memory(draft)
+    return Scorer(
+        Inventory(lexicon, ReadingFinder(lexicon, Store())),
+        sources,
+        UseFinder(Preparation("en")),
+        Concordance([]),
+    )
 
 
 def test_log_odds_add_up_and_a_source_that_abstains_changes_nothing():

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
+from sensemill.errors import LimitError
 from sensemill.files import writing
 from sensemill.files.writing import FORMATS, Export
 
@@ -56,3 +57,8 @@ def test_xlsx_keeps_text_as_text_and_overflows_to_more_sheets(monkeypatch):
     assert first[0] == second[0] == list(COLUMNS)
     assert [row[0] for row in first[1:] + second[1:]] == [row[0] for row in ROWS]
     assert credits == [["WordNet"]]
+
+
+def test_a_text_too_long_for_a_spreadsheet_is_refused_and_never_cut():
+    with pytest.raises(LimitError, match="row 3 has a text of 40,000 characters"):
+        list(FORMATS["xlsx"].chunks(Export({"text": str}, [[["short"], ["x" * 40_000]]])))

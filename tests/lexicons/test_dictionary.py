@@ -90,12 +90,11 @@ def test_merging_adds_senses_and_keeps_related_words(write):
     [
         ([*ROWS, ["", "egret", "n", "", "", ""]], "line 6: the sense is empty"),
         ([*ROWS, ["crane.1", "crane", "v", "to stretch", "", ""]], "line 6: sense 'crane.1' has another gloss"),
-        ([["sense", "word"], ["1", "a"], ["2", "a"], ["1", "b"], ["1", "c"]], "an id of its own"),
-        ([["word", "gloss"], ["crane", "a bird"]], "no header names the columns sense, word"),
+        ([["word", "pos"], ["crane", "n"]], "no header names the columns sense, word"),
         (ROWS[:1], "lists no words"),
         ([], "the file is empty"),
     ],
-    ids=["no id", "id used twice", "numbered", "no sense column", "no rows", "empty"],
+    ids=["no id", "id used twice", "no sense column", "no rows", "empty"],
 )
 def test_a_bad_table_is_refused_with_its_cause(write, rows, message):
     with pytest.raises(InputError, match=message):
@@ -110,3 +109,33 @@ def test_any_bytes_give_a_lexicon_or_a_plain_error(tmp_path_factory, start, rest
     (path := tmp_path_factory.getbasetemp() / "any-lexicon").write_bytes(start + rest)
     with suppress(InputError):
         assert all(lemma for lemma, _ in draft_of(path).entries)
+
+
+@pytest.mark.parametrize(
+    ("text", "ids"),
+    [
+        ("word,sense\ncrane,1\ncrane,2\nrock,1a\nrock,2", "crane.1 crane.2 rock.1a rock.2"),
+        ("word,sense,gloss\ncrane,1.,bird\ncrane,2.,machine\nrock,,stone", "crane.1 crane.2 rock.1"),
+        ("word,description\ncrane,bird\ncrane,machine\nice cream,food", "crane.1 crane.2 ice_cream.1"),
+        ("word,pos,sense\ncrane,n,1\ncrane,v,1\nrock,n,1", "crane.n.1 crane.v.1 rock.1"),
+        ("sense,word,gloss\n1,car,a vehicle\n1,auto,\n2,car,a carriage", "1 2"),
+    ],
+    ids=["numbered", "one sense", "unnumbered", "by class", "synonyms"],
+)
+def test_senses_may_be_numbered_under_each_word(write, text, ids):
+    assert sorted(in_memory(draft_of(write(text.encode()))).ids) == ids.split()
+
+
+def test_every_sheet_is_read_and_a_merged_cell_holds_for_its_rows(write, notices):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        for word in ("crane", "rock"):
+            sheet = book.add_worksheet(word)
+            sheet.write_row(0, 0, ["word", "sense", "description", "editor"])
+            sheet.merge_range("A2:A3", word)
+            sheet.write_column(1, 1, [1, 2])
+            sheet.write_column(1, 2, [f"first {word}", f"second {word}"])
+    lexicon = in_memory(draft_of(write(file.getvalue())))
+    assert senses_of(lexicon, "rock") == ["rock.1", "rock.2"]
+    assert lexicon.glosses[number_of(lexicon, "crane.2")] == "second crane"
+    assert notices == ["lexicon: columns not used: 'editor'"]

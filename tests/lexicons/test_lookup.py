@@ -72,7 +72,7 @@ def test_spelling(small, typed, expected):
         ("geese", "", "inflected goose/n"),
         ("ran", "", "inflected run/v"),
         ("banked", "n", ""),
-        ("axes", "n", "inflected axis/n"),
+        ("axes", "n", "inflected Axis/n ax/n axe/n axis/n"),
         ("gave up", "", "inflected give up/v"),
         ("ice creams", "", "inflected ice cream/n"),
     ],

@@ -89,8 +89,8 @@ def test_the_same_answers_as_a_plain_implementation(ranker, wordnet, wordllama, 
     entries = random.Random(0).sample(np.flatnonzero(wordnet.senses.lengths > 1).tolist(), 200)
     listed = wordnet.words()
     answers = ranker(method="paper", **options).answer([listed[entry] for entry in entries])
-    for entry, [answer] in zip(entries, answers, strict=True):
+    for entry, [answer, *_] in zip(entries, answers, strict=True):
         scores = cascade(listed[entry].word, wordnet.senses[entry].tolist(), bag, vector, **options)
         tops = [wordnet.ids[sense] for sense, score in scores.items() if score > max(scores.values()) - 1e-5]
         assert answer.sense in (tops or [""])
-    assert len({answer.basis for [answer] in answers if answer.status == "ok"}) == len(Feature)
+    assert len({answer.basis for answer, *_ in answers if answer.status == "ok"}) == len(Feature)

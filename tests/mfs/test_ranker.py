@@ -21,7 +21,7 @@ def test_words_keep_their_order_spelling_and_duplicates(ranker):
         ("Dogs", "dog", "n", "inflected", "02084071-n")
     ]
     assert unknown == [Answer("en", "xqzzy", pos="v", status="unknown")]
-    assert [(row.pos, row.rank) for row in walk] == [("n", 1), ("v", 1)]
+    assert [(row.pos, row.rank) for row in walk] == [("v", 1), ("n", 1)]
     assert again == dog
     assert adverb[0].status == "unknown"
 
@@ -41,14 +41,14 @@ def test_all_senses_are_ranked_and_share_out_one(ranker, wordnet, method):
     for place, rows in enumerate(ranker(method=method, all_senses=True).answer(words)):
         for row in rows:
             if row.status == "ok":
-                entries[place, row.pos].append(row)
+                entries[place, row.lemma, row.pos].append(row)
     assert len(entries) > 2400
     for rows in entries.values():
         shares, places = [row.probability for row in rows], list(range(1, rows[0].senses + 1))
         assert sum(shares) == pytest.approx(1)
         assert shares == sorted(shares, reverse=True)
         assert [row.rank for row in rows] == sorted(row.listed for row in rows) == places
-    assert {type(value) for row in entries[0, "n"] for value in row} <= {str, int, float, type(None)}
+    assert {type(value) for row in entries[0, "bank", "n"] for value in row} <= {str, int, float, type(None)}
 
 
 @pytest.mark.parametrize("method", METHODS)

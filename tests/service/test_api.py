@@ -21,7 +21,7 @@ def test_submit_poll_and_fetch(server):
     first = server.http.get(f"{path}/results", params={"limit": 2}).json()
     assert ([row["job"] for row in first["rows"]], first["next"]) == ([0, 0, 1], 2)
     last = server.http.get(f"{path}/results", params={"start": 2}).json()
-    assert ([row["status"] for row in last["rows"]], last["next"]) == (["unknown"], None)
+    assert ([row["status"] for row in last["rows"]], last["next"]) == (["function_word"], None)
     job = server.http.get(f"{path}/jobs/1").json()
     assert (job["state"], job["pos"], job["rows"][0]["sense"]) == ("done", "n", "bank.money")
     assert server.http.get(f"{path}/jobs/3").status_code == 404

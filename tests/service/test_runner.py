@@ -7,13 +7,14 @@ import pytest
 
 from db import batches, outcomes
 from db.batches import Scope
-from sensemill.errors import InputError, Postponed, TransientError
+from sensemill.errors import InputError, Postponed, SensemillError, TransientError
 from sensemill.jobs import JOBS
 from sensemill.mfs.job import Answer
 from sensemill.records import Word
 from sensemill.runs import Request
 from workers.backend import Backend
 from workers.queue.runner import Runner
+from workers.queue.spool import spooling
 from workers.service import intake
 from workers.service.service import Service
 from workers.settings import Settings
@@ -107,3 +108,21 @@ def test_a_key_gives_the_same_run_only_for_the_same_content(bench):
     assert bench.submit("ab", key="k") == bench.submit("ab", key="k")
     with pytest.raises(InputError, match="other content"):
         bench.submit("ac", key="k")
+
+
+def test_following_a_run_that_is_cancelled_ends_in_an_error(bench):
+    run = bench.submit("abcdefg")
+    bench.step(run)
+    rows, file = bench.service.rows(run), bench.service.export(run, follow=True)
+    assert next(rows)["word"] == "a"
+    bench.service.cancel(run)
+    for read in (lambda: list(rows), lambda: list(file), lambda: bench.service.export(run, follow=True)):
+        with pytest.raises(SensemillError, match=f"run {run} was cancelled"):
+            read()
+    assert b"".join(bench.service.export(run)).count(b"\n") == 4
+
+
+def test_a_batch_is_bounded_by_its_text():
+    with spooling(2000) as spool:
+        spool.add([("en", "bank", "", "x" * 50_000, None, None, "")] * 200, str)
+        assert [plan["size"] for plan in spool.plans()] == [80, 80, 40]

@@ -2,12 +2,13 @@ import numpy as np
 import pytest
 
 from sensemill import InputError, ResourceError, load_corpus
-from sensemill.text import formats, index
+from sensemill.text import index
+from sensemill.text.formats import running
 
 
 @pytest.fixture
 def small_segments(monkeypatch):
-    monkeypatch.setattr(formats, "BLOCK_CHARACTERS", 500)
+    monkeypatch.setattr(running, "BLOCK_CHARACTERS", 500)
     monkeypatch.setattr(index, "SEGMENT_TOKENS", 300)
 
 

@@ -8,7 +8,8 @@ import zipfile
 import pytest
 
 from sensemill import InputError, load_corpus, progress
-from sensemill.text import formats
+from sensemill.language.tags import CLASSES
+from sensemill.text.formats import running
 
 TEXT = "Rävarna såg två möss.\nDe gick över ån, och där är de än.\n"
 CONLLU = """# sent_id = 1
@@ -79,7 +80,7 @@ def test_unreadable_bytes_are_reported(words_of):
     reporter.notice = notices.append
     with progress.reporting(reporter):
         words_of(b"plain " * 200_000 + b"caf\xe9")
-    assert "1 characters are not utf-8" in notices[0]
+    assert "not UTF-8 were left out in 1 place" in notices[0]
 
 
 def test_a_folder_is_read_in_order_without_hidden_files(tmp_path, store):
@@ -92,7 +93,7 @@ def test_a_folder_is_read_in_order_without_hidden_files(tmp_path, store):
 
 
 def test_a_line_of_any_length_loses_no_word(corpus_of, monkeypatch):
-    monkeypatch.setattr(formats, "BLOCK_CHARACTERS", 9001)
+    monkeypatch.setattr(running, "BLOCK_CHARACTERS", 9001)
     words = [f"w{number}" for number in range(30_000)]
     corpus = corpus_of(" ".join(words), tokenized=True)
     assert corpus.words.take(corpus.tokens) == words
@@ -139,7 +140,7 @@ BAD = {
     "tar cut in a member": (tarred(LONG)[:12_000], "cut off"),
     "tar cut between members": (tarred(LONG)[: 512 * 19], "cut off"),
     "tar cut in a header": (tarred(LONG)[: 512 * 19 + 100], "cut off"),
-    "cut XML": (XML.format("w", "lemma").encode()[:-20], "line 2: the XML is cut off"),
+    "cut XML": (XML.format("w", "lemma").encode()[:-20], "line 2: the XML is damaged"),
     "other XML": (b'<?xml version="1.0"?><p>Some text</p>', "no <token>"),
     "cut CoNLL-U": (CONLLU.encode()[:-20], "line 9: a CoNLL-U token has 10 columns"),
     "binary": (bytes(range(256)) * 9, "not text"),
@@ -168,3 +169,61 @@ def test_real_files(data, store, name, lemma, form):
     corpus = load_corpus(data / "formats" / name, language="sv", store=store)
     first = corpus.sentences(corpus.sample(corpus.find([lemma]), 1000).values)[0]
     assert first.text[first.start : first.end] == form
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        '{"id": 1, "url": "a.b/c", "text": "The caf\\u00e9\\nclosed"}\n\n{"id": 2, "Text": null}\n',
+        "<!DOCTYPE html><style>p{color:red}</style><p class='x'>The <b>c</b>af&eacute;</p><p>closed</p>",
+        '<?xml version="1.0"?>\n<html><script>let a</script><body>The café<br/>closed</body></html>',
+        '<doc id="1" title="Cafés">\nThe café\nclosed\n</doc>\n',
+        '<text id="a">\n<s>\nThe\ncaf&#233;\nclosed\n</s>\n</text>\n',
+    ],
+    ids=["JSON Lines", "HTML", "XHTML", "documents", "a token a line"],
+)
+def test_markup_and_escapes_are_no_words(words_of, content):
+    assert words_of(content, tokenized=True) == ["The", "café", "closed"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "<s>\nLeaves\tNNS\tleaf\nfell\tVBD\tfall\nslowly\tRB\tslowly\n</s>\n",
+        "Leaves\tleaf\tNOUN\nfell\tfall\tVERB\nslowly\tslowly\tADV\n",
+        "<s>\nLeaves\tNNS\tleaf-n\nfell\tVVD\tfall-v\nslowly\tRB\tslowly-a\n<g/>\n.\tSENT\t.-x\n</s>\n",
+        "1\tLeaves\t|leaf|\tNN\n2\tfell\t|fall|\tVB\n3\tslowly\t|slowly|\tRB\n",
+    ],
+    ids=["Corpus Workbench", "lemma first", "Sketch Engine", "numbered"],
+)
+def test_vertical_text_brings_its_lemmas_and_tags(corpus_of, content):
+    corpus = corpus_of(content)
+    assert corpus.words.take(corpus.tokens) == ["leaf", "fall", "slowly"]
+    assert [CLASSES[number] for number in corpus.classes] == ["n", "v", "r"]
+
+
+def test_numbered_sentences_are_not_vertical_text(words_of):
+    assert words_of("a\tthe bank is shut\nb\tno it is not\n", tokenized=True)[:3] == ["a", "the", "bank"]
+
+
+@pytest.mark.parametrize("before", ["", "plain words\n" * 100_000], ids=["at once", "after much ASCII"])
+def test_a_stray_byte_leaves_a_corpus_utf8(words_of, notices, before):
+    words = words_of(b"Caf\xe9\n" + (before + TEXT).encode(), tokenized=True)
+    assert "Rävarna" in words
+    assert "not UTF-8 were left out in 1 place" in notices[0]
+
+
+def test_a_stated_encoding_is_believed(words_of):
+    assert words_of("ő".encode("cp1250"), encoding="cp1250", tokenized=True) == ["ő"]
+
+
+def test_a_systems_own_files_are_no_part_of_a_folder(tmp_path, store):
+    (tmp_path / "a.txt").write_text("two words")
+    (tmp_path / "Thumbs.db").write_bytes(bytes(range(256)))
+    (tmp_path / "desktop.ini").write_text("[.ShellClassInfo]")
+    assert len(load_corpus(tmp_path, store=store)) == 2
+
+
+def test_json_without_text_is_refused_with_its_line(corpus_of):
+    with pytest.raises(InputError, match='line 2: the object has no string under "text"'):
+        corpus_of('{"text": "a"}\n{"title": "b"}\n')

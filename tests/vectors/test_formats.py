@@ -178,3 +178,21 @@ def test_a_file_cut_anywhere_gives_an_error_or_the_rows_before_the_cut(load, nam
 def test_a_digit_does_not_get_the_vector_of_the_number_sign(tmp_path):
     (tmp_path / "vectors.txt").write_text("# 1 0\nsix 0 1\n")
     assert load_vectors(tmp_path / "vectors.txt").find(["6", "six"]).tolist() == [-1, 1]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "\t0\t1\t2\nbank\t0.5\t1\t2\nice cream\t3\t4\t5\n",
+        ",0,1,2\nbank,0.5,1,2\nice cream,3,4,5\n",
+        'bank,0.5,1,2\n"ice cream",3,4,5\n',
+        '"";"V1";"V2";"V3"\n"bank";0,5;1;2\n"ice cream";3;4;5\n',
+        "word dim_0 dim_1 dim_2\nbank 0.5 1 2\nice cream 3 4 5\n",
+        "3 3\nbank_NOUN 0.5 1 2\nice::cream_NOUN 3 4 5\nbank_VERB 9 9 9\n",
+    ],
+    ids=["pandas TSV", "pandas CSV", "no header", "R", "named columns", "tagged keys"],
+)
+def test_tables_and_tagged_keys_give_the_words_their_vectors(tmp_path, store, table):
+    (tmp_path / "vectors").write_text(table)
+    vectors = load_vectors(tmp_path / "vectors", store=store)
+    assert vectors.embed(["bank", "ice cream"]).tolist() == [[0.5, 1, 2], [3, 4, 5]]

@@ -39,3 +39,5 @@ class Copies(Store):
             self._patiently("Sending the model to the server", lambda: server.put_resource(resource, name))
         except TransientError as error:
             raise Unfit(str(error)) from None
+        if name not in self.names():  # or this is the server's own folder
+            self.note("copies", resource.id).touch()

@@ -21,6 +21,7 @@ from sensemill.errors import InputError, SensemillError, TransientError
 from workers.backend import Backend
 from workers.celery import broker
 from workers.celery.copies import Copies
+from workers.queue.cleaning import clean_if_due
 from workers.queue.heartbeat import patiently
 from workers.queue.runner import Runner
 from workers.queue.sweeper import repeat, sweep
@@ -119,6 +120,7 @@ def _housekeeping(backend: Backend, me: presence.Worker) -> type:
             if not closed.is_set():
                 backend.database.check()
                 sweep(backend, me=me)
+                clean_if_due(backend)
         return False
 
     class Housekeeping(bootsteps.StartStopStep):  # type: ignore[misc]

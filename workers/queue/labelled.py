@@ -9,7 +9,8 @@ from db.results import Results
 from db.subjects import Subjects
 from sensemill.errors import InputError
 from sensemill.evaluation.auc import Judged
-from sensemill.files.tables import column_named
+from sensemill.files.headers import column_named
+from sensemill.files.readers import senses_in
 from sensemill.jobs import JOBS
 from sensemill.language.spelling import key_of
 from sensemill.review.verdicts import UNCLEAR, UNLISTED, found_unlisted
@@ -53,7 +54,7 @@ def _labelled(database: Database, run: Run) -> Iterator[Judged]:
             if judgements := answers.get(subject_of(cells)):
                 unlisted = found_unlisted(judgements)
             else:
-                unlisted = _is_unlisted(key_of(word), row[label].split(), listed) if label else None
+                unlisted = _is_unlisted(key_of(word), senses_in(row[label]), listed) if label else None
             if unlisted is not None:
                 yield Judged(word, row[group].strip() if group else "", unlisted, row["unlisted"])
 

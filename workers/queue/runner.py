@@ -13,8 +13,9 @@ from db import batches, jobs, outcomes, presence, runs
 from db.batches import Batch, Scope
 from db.database import DatabaseDown
 from db.jobs import Job
-from sensemill.errors import Halted, Postponed, SensemillError, TransientError
+from sensemill.errors import Halted, Postponed, SensemillError, TransientError, error_line
 from sensemill.kinds import Rows
+from sensemill.resources.cleaning import REOPEN_SECONDS
 from workers.backend import Backend, Unfit
 from workers.queue.heartbeat import Abandoned, Heartbeat, patiently
 from workers.queue.preparation import prepare_later
@@ -33,6 +34,7 @@ class Runner:
         self._database = backend.database
         self._scope = scope
         self._opened: OrderedDict[str, Work] = OrderedDict()
+        self._reopen_at = 0.0
         self._command = scope.run_id is not None
         self._batch: Batch | None = None
         self._shunned = _Shunned(backend.settings.beat_seconds)
@@ -109,6 +111,9 @@ class Runner:
 
     def _work_for(self, language: str, stored: Row[Any]) -> Work:
         key = json.dumps([stored.kind, language, stored.options, stored.verdicts, stored.resources])
+        if time.monotonic() > self._reopen_at:
+            self._opened.clear()
+            self._reopen_at = time.monotonic() + REOPEN_SECONDS
         if key not in self._opened:
             self._opened[key] = open_work(Task.stored(self._backend, language, stored))
         self._opened.move_to_end(key)
@@ -213,7 +218,7 @@ def _is_bug(error: Exception) -> bool:
 
 
 def _message(error: Exception) -> str:
-    return _line(f"{type(error).__name__}: {error}" if _is_bug(error) else str(error))
+    return _line(f"{type(error).__name__}: {error}" if _is_bug(error) else error_line(error))
 
 
 def _line(text: str) -> str:

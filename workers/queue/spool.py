@@ -4,7 +4,7 @@ import marshal
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
+from itertools import chain, islice
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
@@ -12,9 +12,11 @@ from xxhash import xxh3_128
 
 from db.batches import planned
 from sensemill import limits
-from sensemill.errors import InputError, LimitError
+from sensemill.batching import BATCH_CHARACTERS, pieces
+from sensemill.errors import LimitError
 
 _CHUNK = 20_000  # jobs in memory at once
+_TEXT = 3  # its place in the row of a use
 _IN_MEMORY = 4 << 20  # bytes; a smaller run never touches the disk
 
 
@@ -31,8 +33,7 @@ class Spool:
         self.totals: Counter[str] = Counter()
 
     def add(self, rows: Iterable[tuple[Any, ...]], default_language: Callable[[], str]) -> None:
-        remaining = iter(rows)
-        while chunk := list(islice(remaining, _CHUNK)):
+        for chunk in _chunks(rows):
             first = self.totals.total()
             if first + len(chunk) > limits.WORDS_PER_RUN:
                 raise LimitError(f"a run may have at most {limits.WORDS_PER_RUN:,} words or uses")
@@ -42,8 +43,10 @@ class Spool:
             ]
             self.totals.update(job[1] for job in jobs)
             if len(self.totals) > limits.LANGUAGES_PER_RUN:
-                raise InputError(f"a run may mix at most {limits.LANGUAGES_PER_RUN} languages")
+                raise LimitError(f"a run may mix at most {limits.LANGUAGES_PER_RUN} languages")
             self._plan(jobs)
+            if len(chunk[0]) > _TEXT and sum(len(row[_TEXT]) for row in chunk) >= BATCH_CHARACTERS:
+                self._close_batches()
             # Version 2 writes equal values as equal bytes, which the hash needs.
             packed = marshal.dumps(jobs, 2)
             self._sizes.append(self._file.write(packed))
@@ -58,8 +61,12 @@ class Spool:
         return (marshal.loads(self._file.read(size)) for size in self._sizes)
 
     def plans(self) -> list[dict[str, Any]]:
-        rest = [planned(language, positions) for language, positions in self._open.items()]
-        return sorted(self._plans + rest, key=lambda plan: plan["first"])
+        self._close_batches()
+        return sorted(self._plans, key=lambda plan: plan["first"])
+
+    def _close_batches(self) -> None:
+        self._plans += [planned(language, positions) for language, positions in self._open.items()]
+        self._open.clear()
 
     def _plan(self, jobs: list[tuple[Any, ...]]) -> None:
         for job in jobs:
@@ -67,6 +74,15 @@ class Spool:
             positions.append(job[0])
             if len(positions) == self._batch_size:
                 self._plans.append(planned(job[1], self._open.pop(job[1])))
+
+
+def _chunks(rows: Iterable[tuple[Any, ...]]) -> Iterator[list[tuple[Any, ...]]]:
+    remaining = iter(rows)
+    while chunk := list(islice(remaining, 1)):
+        if len(chunk[0]) > _TEXT:
+            yield from pieces(chain(chunk, remaining), lambda row: len(row[_TEXT]), _CHUNK)
+        else:
+            yield [*chunk, *islice(remaining, _CHUNK - 1)]
 
 
 @contextmanager

@@ -1,13 +1,15 @@
 """Everything that can be done with verdicts. `sensemill.Client.desk` offers the same over HTTP."""
 
 import dataclasses
-from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache, partial
+import time
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from db import browsing, verdicts
 from sensemill.errors import InputError, NotFoundError
-from sensemill.files.readers import labels_in
+from sensemill.files.readers import label_table, labels_in
 from sensemill.files.writing import FORMATS
+from sensemill.resources.cleaning import REOPEN_SECONDS
 from sensemill.review.verdicts import Agreement, Imported, Verdict, one_line
 from sensemill.runs import Request, Run
 from sensemill.scoring.job import SCORE
@@ -31,7 +33,9 @@ class Desk:
         self.store = service.backend.store
         self.indexes = Indexes(self.database)
         self.reports = Reports(self.database)
-        self.sources: Callable[[int, str], RunSources] = lru_cache(16)(partial(RunSources, service.backend))
+        self._sources = lru_cache(16)(
+            lambda run_id, language, age: RunSources(service.backend, run_id, language)
+        )
 
     def item(self, run: Run, job: int, row: int) -> Item:
         with self.database.read() as connection:
@@ -72,6 +76,9 @@ class Desk:
         with self.database.read() as connection:
             return verdicts.conflicts(connection, start, limit)[1]
 
+    def sources(self, run_id: int, language: str) -> RunSources:
+        return self._sources(run_id, language, time.monotonic() // REOPEN_SECONDS)
+
     def sample(self, request: Request, words: Sequence[str], size: int, seed: int, *, key: str = "") -> Run:
         """Start a score run on a random sample of each word's uses."""
         request = dataclasses.replace(request, kind=SCORE.name)
@@ -83,7 +90,7 @@ class Desk:
         self, request: Request, data: bytes, name: str, *, reviewer: str, key: str = ""
     ) -> Imported:
         """Store labelled uses as one reviewer's verdicts. With a model, also start a run that scores them."""
-        read = labels_in(data, name)
+        read = labels_in(label_table(data, name, request.encoding))
         given = labels.as_verdicts(read, request, self.store, checked_name(reviewer))
         run = None
         if request.model:

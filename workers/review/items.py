@@ -160,7 +160,9 @@ class UseItem(Item):
 
     def _completed(self, verdict: Verdict, entry: NewEntry) -> Verdict:
         row = self.row
-        return verdict._replace(pos=row.pos, text=row.text, start=row.found_start, end=row.found_end)
+        return verdict._replace(
+            pos=read_pos(row.pos, row.language), text=row.text, start=row.found_start, end=row.found_end
+        )
 
 
 class FindingItem(Item):

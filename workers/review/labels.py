@@ -13,6 +13,7 @@ from sensemill.errors import InputError, LimitError
 from sensemill.files.readers import checked_word
 from sensemill.inputs.choice import Named
 from sensemill.inputs.opened import Inputs
+from sensemill.lexicons.sense_names import ids_of
 from sensemill.records import Label, Use
 from sensemill.resources.store import Store
 from sensemill.review.verdicts import UNCLEAR, UNLISTED, Verdict, found_unlisted
@@ -63,13 +64,14 @@ def as_verdicts(labels: Sequence[Label], request: Request, store: Store, reviewe
         naming = inputs.lexicon.naming
         lexicon = inputs.lexicon_resource
         own = [labels[place] for place in places]
-        ids = sorted({sense for label in own for sense in label.senses if sense.casefold() != UNCLEAR})
-        for id, is_known in zip(ids, inputs.lexicon.has_senses(ids), strict=True):
-            if not is_known:
-                raise InputError(
-                    f"{lexicon.meta['title']} has no sense {id[:80]!r}; choose the labels' lexicon"
-                )
-        for (word, text, pos, _, start, end), senses in own:
+        names = sorted({sense for label in own for sense in label.senses if sense.casefold() != UNCLEAR})
+        ids = ids_of(names, inputs.lexicon)
+        if unknown := [name for name in names if name not in ids]:
+            raise InputError(
+                f"{lexicon.meta['title']} has no sense {unknown[0][:80]!r}; choose the labels' lexicon"
+            )
+        for (word, text, pos, _, start, end), given in own:
+            senses = {ids.get(name, name) for name in given}
             answer = UNCLEAR if UNCLEAR in map(str.casefold, senses) else " ".join(sorted(senses)) or UNLISTED
             subject = subject_of("use", naming, "", language, word, text, start)
             verdict = Verdict("use", language, word, answer, reviewer, pos=pos, text=text, start=start, end=end)

@@ -10,13 +10,14 @@ import numpy as np
 
 from db import runs
 from sensemill.arrays import Array
-from sensemill.evidence.candidates import Inventory, lemmas_in
+from sensemill.evidence.candidates import Inventory
 from sensemill.evidence.options import PrototypeOptions
 from sensemill.evidence.prototypes import Prototypes, for_scoring
 from sensemill.inputs.corpora import load_corpus
 from sensemill.kinds import AnswerBatch
 from sensemill.lexicons import Lexicon
 from sensemill.lexicons.babelnet.cache import Unpaid
+from sensemill.lexicons.readings.finder import ReadingFinder
 from sensemill.linking.examples import prototype_examples
 from sensemill.linking.job import Link, LinkOptions
 from sensemill.linking.linker import Linker
@@ -89,7 +90,7 @@ class RunSources:
     def examples(self, word: str, prototype: int, count: int) -> list[Use]:
         """The uses that most clearly belong to a prototype."""
         assert self.inputs.model
-        [lemma] = lemmas_in(self.inputs.lexicon.at_hand, [Word(word)])
+        lemma = self._inventory.lemmas([Word(word)])[0].word
         return prototype_examples(self.inputs.model, self.corpora, lemma, count=count).get(prototype, [])
 
     def every_sense(self, word: Word) -> Sequence[Any]:
@@ -121,6 +122,8 @@ class RunSources:
     def _senses(self, word: Word, *, of_lemma: bool) -> list[ShownSense]:
         candidates = None if of_lemma else self._inventory.candidates([word])[0]
         lexicon = candidates.lexicon if candidates else self.inputs.lexicon.covering([word])
+        if candidates and lexicon.whole:
+            word = word._replace(word=candidates.lemma)
         tags = {
             entry: lexicon.tags[lexicon.entry_tags[entry]] for entry in lexicon.find([word]).entries[0].tolist()
         }
@@ -146,7 +149,8 @@ class RunSources:
     def _inventory(self) -> Inventory:
         assert self.inputs.model
         any_case = not self.inputs.model.preparation.tokenized
-        return Inventory(self.inputs.lexicon, self._options(ScoreOptions).listed, any_case=any_case)
+        finder = ReadingFinder(self.inputs.lexicon.at_hand, self.inputs.store)
+        return Inventory(self.inputs.lexicon, finder, self._options(ScoreOptions).listed, any_case=any_case)
 
     @cached_property
     def _ranker(self) -> AnswerBatch:

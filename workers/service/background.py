@@ -14,6 +14,7 @@ from db.batches import COMMAND, PREPARATION, Scope
 from sensemill import __version__
 from sensemill.errors import NotFoundError, ResourceError, TransientError
 from workers.backend import Backend
+from workers.queue.cleaning import clean_if_due
 from workers.queue.runner import Runner
 from workers.queue.sweeper import repeat, sweep
 
@@ -104,6 +105,7 @@ class ServerBackend(Backend):
 
     def _keep_house(self, me: presence.Worker | None) -> bool:
         sweep(self, me=me)
+        clean_if_due(self)
         with self.database.read() as connection:
             troubled = runs.resources_of_troubled(connection)
         for run_id, id in troubled:

@@ -3,12 +3,12 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sensemill import limits
 from sensemill.errors import LimitError
-from sensemill.files.readers import labels_in, use_table, uses_in, words_in
+from sensemill.files.readers import label_table, labels_in, use_table, uses_in, words_in
 from sensemill.files.wordlists import word_table
 from sensemill.kinds import Reads
 from sensemill.progress import counted
@@ -56,13 +56,16 @@ def of_labels(labels: Sequence[Label], default_language: Callable[[], str]) -> I
     return Intake(rows, "labels")
 
 
-def of_file(reads: Reads, file: InputFile, default_language: Callable[[], str] = str) -> Intake:
+def of_file(
+    reads: Reads, file: InputFile, encoding: str = "", default_language: Callable[[], str] = str
+) -> Intake:
     if reads == "labels":
         if len(file.data) > limits.JSON_BYTES:
             raise LimitError(f"larger than the limit of {limits.JSON_BYTES >> 20:,} MiB", file.name)
-        return of_labels(labels_in(*file), default_language)
+        table = label_table(*file, encoding)
+        return replace(of_labels(labels_in(table), default_language), description=table.description)
     if reads == "uses":
-        table = use_table(*file)
+        table = use_table(*file, encoding)
         return _of_rows(uses_in(table), table.columns, table.description)
-    table = word_table(*file)
+    table = word_table(*file, encoding)
     return of_words(words_in(table), table.description)

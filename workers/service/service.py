@@ -2,11 +2,13 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from db import batches, runs, status
 from db.batches import Scope
 from db.results import Results, StoredRows
+from sensemill import progress
 from sensemill.errors import InputError
 from sensemill.files.writing import FORMATS, Export
 from sensemill.inputs import listing
@@ -14,6 +16,7 @@ from sensemill.inputs.choice import Named, located
 from sensemill.jobs import kind_named
 from sensemill.runs import InputFile, JobReport, Request, ResourceInfo, ResultPage, Run
 from workers.backend import Backend
+from workers.queue.cleaning import clean_if_due
 from workers.queue.runner import Runner
 from workers.queue.sweeper import sweep
 from workers.service import intake
@@ -38,7 +41,8 @@ class Service:
 
     def start(self, request: Request, file: InputFile | None = None, *, key: str = "") -> Run:
         named = Named.in_request(request, self.backend.store)
-        jobs = intake.of_file(kind_named(request.kind).reads, file, lambda: named.language) if file else None
+        reads = kind_named(request.kind).reads
+        jobs = intake.of_file(reads, file, request.encoding, lambda: named.language) if file else None
         return self.submit(request, jobs, key=key)
 
     def submit(self, request: Request, jobs: intake.Intake | None = None, *, key: str = "") -> Run:
@@ -74,6 +78,7 @@ class Service:
             if not runner.step():
                 sweep(self.backend, scope)
                 time.sleep(0.2)
+        clean_if_due(self.backend)
         return run
 
     def results(self, run_id: int, start: int = 0, limit: int = 1000) -> ResultPage:
@@ -85,7 +90,9 @@ class Service:
     def rows(self, run_id: int) -> Iterator[dict[str, Any]]:
         """Every row of a run in order, as they come."""
         results = self._results(run_id, jobs=True)
-        return (row for page in self._pages(results, follow=True) for row in results.records(page))
+        return (
+            row for page in self._pages(results, follow=self.is_active(run_id)) for row in results.records(page)
+        )
 
     def export(
         self,
@@ -100,6 +107,8 @@ class Service:
         """A file of the results stored so far or, with `follow`, of all as they come."""
         results = self._results(run_id, jobs=False, identity=verdicts)
         run = self.run(run_id)
+        if follow:
+            run.require_unbroken()
         export = Export(results.columns, self._pages(results, follow=follow), run.credits if credits else ())
         if max_unlisted < 1:
             export = without_unlisted(export, max_unlisted)
@@ -125,11 +134,18 @@ class Service:
             runs.remove(connection, run_id)
 
     def resources(self) -> list[ResourceInfo]:
-        return listing.listing(self.backend.store)
+        with self._database.read() as connection:
+            used = runs.by_resource(connection)
+        return listing.listing(self.backend.store, used)
 
-    def add_resource(self, kind: str, refs: Sequence[str], *, name: str = "", lang: str = "") -> ResourceInfo:
+    def add_resource(
+        self, kind: str, refs: Sequence[str], *, name: str = "", lang: str = "", encoding: str = ""
+    ) -> ResourceInfo:
         store = self.backend.store
-        return listing.add(store, kind, [located(store, ref) for ref in refs], name=name, language=lang)
+        sources = [located(store, ref) for ref in refs]
+        with progress.collecting() as notices:
+            added = listing.add(store, kind, sources, name=name, language=lang, encoding=encoding)
+        return replace(added, notices=notices)
 
     def delete_resource(self, name: str) -> None:
         id = self.backend.store.id_of(name)
@@ -150,6 +166,8 @@ class Service:
                 time.sleep(0.05)
             yield rows
             start = next
+        if follow:
+            self.run(results.run_id).require_unbroken()
 
     def _page(self, results: Results, start: int, limit: int, *, gaps: bool) -> tuple[StoredRows, int | None]:
         """A page, and where the next starts. Without `gaps` it ends before whatever is still to come."""

@@ -67,7 +67,7 @@ class BabelNetPrior:
         theirs = WordSenses(local, list(map(Word, lemmas, tags)))
         if not len(theirs):
             return np.full(len(batch), -1), None
-        entries = theirs.found.entries.owners
+        entries = theirs.by_word.owners
         pairs = zip(entries[theirs.owners].tolist(), theirs.synsets.tolist(), strict=True)
         listed = {pair: place for place, pair in enumerate(pairs)}
         places = np.array(

@@ -11,7 +11,6 @@ from sensemill.evidence.prior.shares import GROUPS, counts_of, shares_of
 from sensemill.lexicons import Lexicon, LexiconSource
 from sensemill.lexicons.derived import lexicon_tables
 from sensemill.progress import counted
-from sensemill.records import Word
 from sensemill.resources.store import Store
 from sensemill.vectors import Vectors
 
@@ -59,14 +58,13 @@ class LexicalPrior:
         bases = [_counted(count) if count else untagged for count in tags[batch.starts[:-1]].tolist()]
         return Shares(shares_of(batch, groups.sum(axis=1), counts), bases, explain)
 
-    def certainties(self, lexicon: Lexicon, words: Sequence[Word]) -> Array:
+    def certainties(self, batch: WordSenses) -> Array:
         """The share of each word's usual sense, in its least certain entry; 0 for an unknown word."""
-        batch = WordSenses(lexicon, words)
-        least = np.ones(len(words))
+        least = np.ones(len(batch.words))
         if len(batch):
             tops = batch.top(self.shares(batch).probabilities)[batch.starts[:-1]]
-            np.minimum.at(least, batch.found.entries.owners, tops)
-        return np.where(batch.found.entries.lengths > 0, least, 0)
+            np.minimum.at(least, batch.by_word.owners, tops)
+        return np.where(batch.by_word.lengths > 0, least, 0)
 
     def _basis(self, lexicon: Lexicon) -> str:
         if lexicon.english:

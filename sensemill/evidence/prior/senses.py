@@ -6,7 +6,7 @@ from typing import Protocol, Self
 
 import numpy as np
 
-from sensemill.arrays import Array, spans, starts_of
+from sensemill.arrays import Array, Ragged, spans, starts_of
 from sensemill.lexicons import Lexicon
 from sensemill.records import Word
 
@@ -55,12 +55,12 @@ class Senses:
 
 
 class WordSenses(Senses):
-    """The senses of the entries that some words lead to. `found` says whose they are."""
+    """The senses of the entries that some words lead to. `by_word` has each word's, by default by spelling."""
 
-    def __init__(self, lexicon: Lexicon, words: Sequence[Word]):
+    def __init__(self, lexicon: Lexicon, words: Sequence[Word], by_word: Ragged | None = None):
         self.words = words
-        self.found = lexicon.find(words)
-        super().__init__(lexicon, self.found.entries.values)
+        self.by_word = lexicon.find(words).entries if by_word is None else by_word
+        super().__init__(lexicon, self.by_word.values)
 
 
 @dataclass

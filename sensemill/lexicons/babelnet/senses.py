@@ -109,7 +109,7 @@ class Finder:
     def _spellings(self, word: Word, listed: Spelling | None) -> Iterator[Spelling]:
         """BabelNet does not say whether it minds letter case or takes spaces for underscores."""
         typed = plain(word.word)
-        pos = read_pos(word.pos)
+        pos = read_pos(word.pos, self.language)
         if listed and listed.match == "case":
             yield listed._replace(pos=pos)
         yield Spelling(typed, pos, "exact")

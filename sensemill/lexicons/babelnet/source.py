@@ -8,7 +8,8 @@ import numpy as np
 
 from sensemill.arrays import Array, Ragged
 from sensemill.errors import ResourceError
-from sensemill.language.tags import read_language, read_pos
+from sensemill.language.codes import read_language
+from sensemill.language.tags import read_pos
 from sensemill.lexicons import compiling
 from sensemill.lexicons.babelnet.client import BabelNetClient
 from sensemill.lexicons.babelnet.senses import Candidate, Finder, Included, Listing, described
@@ -150,10 +151,12 @@ class _Covering(Lexicon):
         self._shown = shown
         self._entries = {(lemma, pos): entry for entry, (lemma, pos, _) in enumerate(self.words())}
         pairs = zip(words, listings, strict=True)
-        self._listings = {(word.word, read_pos(word.pos)): listing for word, listing in pairs}
+        self._listings = {(word.word, read_pos(word.pos, self.language)): listing for word, listing in pairs}
 
     def find(self, words: Sequence[Word]) -> Found:
-        listings = [self._listings.get((word.word, read_pos(word.pos)), Listing()) for word in words]
+        listings = [
+            self._listings.get((word.word, read_pos(word.pos, self.language)), Listing()) for word in words
+        ]
         rows = [sorted({self._entries[own.lemma, sense.id[-1]] for sense in own.senses}) for own in listings]
         return Found(Ragged.of(rows), [listing.match for listing in listings])
 

@@ -1,6 +1,5 @@
 """Lexicon file formats. Each is a module with `matches(source)` and `read(source)`, named in `FORMATS`."""
 
-import io
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from sensemill.errors import InputError
-from sensemill.files.streams import encoding_of, open_bytes
+from sensemill.files.decoding import encoding_of
+from sensemill.files.lines import TextFile
+from sensemill.files.streams import open_bytes
 from sensemill.files.tables import read_bytes
 from sensemill.lexicons.draft import Draft, uncollected
 from sensemill.lexicons.lexicon import Lexicon
@@ -34,6 +35,11 @@ class LexiconFile:
     options: dict[str, Any]
     english: Callable[[], Lexicon]
 
+    @property
+    def encoding(self) -> str:
+        """The one that the user stated, if any."""
+        return self.options.get("encoding", "")
+
     @cached_property
     def names(self) -> list[str] | None:
         """The files inside a folder or an archive; None for any other file, and for a spreadsheet."""
@@ -51,12 +57,12 @@ class LexiconFile:
     @cached_property
     def start(self) -> str:
         """The head as text, good enough to tell formats apart."""
-        return self.head.decode(encoding_of(self.head), "replace").replace("\r", "\n")
+        return self.head.decode(encoding_of(self.head, self.encoding), "replace").replace("\r", "\n")
 
     def tab_rows(self) -> Iterator[tuple[int, list[str]]]:
         """The line number and cells of each row of a tab format, which has comments and no quoting."""
         data = read_bytes(self.path)
-        lines = io.StringIO(data.decode(encoding_of(data), "replace"), newline=None)
+        lines = TextFile(data, encoding_of(data, self.encoding), str(self.path)).lines()
         for number, line in enumerate(lines, 1):
             if line.strip() and not line.startswith("#"):
                 yield number, [cell.strip() for cell in line.split("\t")]

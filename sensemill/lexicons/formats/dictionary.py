@@ -1,18 +1,26 @@
 """A user's own dictionary: a table with a row for each word of each sense."""
 
 import re
+from collections import Counter, defaultdict
 
+from sensemill import progress
 from sensemill.errors import InputError
-from sensemill.files.tables import read_table
+from sensemill.files.cells import sheets_in
+from sensemill.files.tables import Line, Table, read_bytes, table_of
+from sensemill.language.codes import read_language
 from sensemill.language.spelling import plain
-from sensemill.language.tags import read_language, read_pos
+from sensemill.language.tags import each_pos
 from sensemill.lexicons.draft import Draft
 from sensemill.lexicons.formats import LexiconFile
 from sensemill.lexicons.relations import Relation
 
 _OPTIONAL = ["pos", "gloss", "examples", "related", "language"]
 _EXAMPLE_BREAK = re.compile(r"[|\r\n]")
+_FIRST = r"0|0?1(\.1|a)?|[aAiI]"
+_SENSE_NUMBER = re.compile(r"\(?(\d{1,2}(\.\d+)*[a-z]?|[a-zA-Z]|[IVX]+|[ivx]+)?[.)]?")
 _RELATED_BREAK = re.compile(r"[|,;\r\n]")
+
+Row = dict[str, str]
 
 
 def matches(source: LexiconFile) -> bool:
@@ -24,7 +32,9 @@ def read(source: LexiconFile) -> Draft:
     draft = Draft(source.language)
     related = []
     others: set[str] = set()
-    for line, row in read_table(source.path, ["sense", "word"], _OPTIONAL).records():
+    rows = _rows(source)
+    _give_ids([row for _, row in rows])
+    for line, row in rows:
         id = row["sense"]
         word = plain(row["word"])
         if not (id and word):
@@ -37,7 +47,8 @@ def read(source: LexiconFile) -> Draft:
                 raise InputError(problem, source.path, line)
             others.add(language)
             continue
-        draft.sense(word, read_pos(row.get("pos", "")), id)
+        for pos in each_pos(row.get("pos", ""), draft.language):
+            draft.sense(word, pos, id)
         synset = draft.synset(id)
         gloss = " ".join(row.get("gloss", "").split())
         if gloss and synset.gloss not in ("", gloss):
@@ -49,7 +60,6 @@ def read(source: LexiconFile) -> Draft:
         related += [(id, name) for name in _pieces(_RELATED_BREAK, row.get("related", ""))]
     if others and not draft.entries:
         raise InputError(f"this is a lexicon of {min(others)}, not {source.language}", source.path)
-    _check_ids(draft, source)
     _relate(draft, related)
     draft.share_untagged()
     return draft
@@ -59,13 +69,51 @@ def _pieces(separator: re.Pattern[str], cell: str) -> list[str]:
     return [piece for piece in map(str.strip, separator.split(cell)) if piece]
 
 
-def _check_ids(draft: Draft, source: LexiconFile) -> None:
-    """Senses numbered 1, 2, 3 under each word would make all first senses synonyms."""
-    firsts = [next(iter(senses)) for senses in draft.entries.values()]
-    if len({lemma for lemma, _ in draft.entries}) > 2 and set(firsts) == {"1"}:
-        raise InputError(
-            "every word has a sense 1; give each sense an id of its own, such as bank.1", source.path
-        )
+def _rows(source: LexiconFile) -> list[tuple[Line, Row]]:
+    name = str(source.path)
+    sheets = sheets_in(read_bytes(source.path), name, source.encoding)
+    table: Table
+    try:
+        table = table_of(sheets, name, ["sense", "word"], _OPTIONAL)
+    except InputError as error:
+        try:
+            table = table_of(sheets, name, ["word", "gloss"], [c for c in _OPTIONAL if c != "gloss"])
+        except InputError:
+            raise error from None
+    table = table.using(["sense", "word", *_OPTIONAL])
+    if table.notes:
+        progress.notice(f"{source.path.name}: {'; '.join(table.notes)}")
+    return list(table.records())
+
+
+def _give_ids(rows: list[Row]) -> None:
+    """Senses that are numbered under each word, or not at all, get ids such as `crane.1`."""
+    if rows and "sense" not in rows[0]:
+        seen: Counter[str] = Counter()
+        for row in rows:
+            seen[row["word"]] += 1
+            row["sense"] = str(seen[row["word"]])
+    elif not _is_numbered_by_word(rows):
+        return
+    tags = defaultdict(set)
+    for row in rows:
+        row["sense"] = row["sense"].strip("().") or "1"
+        tags[row["word"], row["sense"]].add(row.get("pos", ""))
+    restarting = {word for (word, _), own in tags.items() if len(own - {""}) > 1}
+    for row in rows:
+        pos = each_pos(row.get("pos", ""), "")[0] if row["word"] in restarting else ""
+        row["sense"] = ".".join(filter(None, [plain(row["word"]), pos, row["sense"]])).replace(" ", "_")
+
+
+def _is_numbered_by_word(rows: list[Row]) -> bool:
+    """Most words then have a sense 1. So do a few synonyms, but those share one description."""
+    if not all(_SENSE_NUMBER.fullmatch(row["sense"]) for row in rows):
+        return False
+    firsts = [row for row in rows if re.fullmatch(f"{_FIRST}|", row["sense"].strip("()."))]
+    words = {row["word"] for row in firsts}
+    descriptions = {row.get("gloss") or ("" if "gloss" in row else row.get("examples")) for row in firsts}
+    share_one = len(descriptions - {"", None}) == 1 and len({row.get("pos") for row in firsts}) == 1
+    return len(firsts) > 1 and 2 * len(words) > len({row["word"] for row in rows}) and not share_one
 
 
 def _relate(draft: Draft, related: list[tuple[str, str]]) -> None:

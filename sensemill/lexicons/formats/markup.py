@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from sensemill.errors import InputError
+from sensemill.files.xml import xml_error
 
 Element = Any
 
@@ -22,7 +23,7 @@ def elements(stream: BinaryIO, path: Path, *tags: str) -> Iterator[Element]:
             yield element
             element.clear()
     except etree.XMLSyntaxError as error:
-        raise InputError(f"the XML is damaged or cut off ({error.msg})", path, error.lineno) from None
+        raise xml_error(error, path) from None
 
 
 def attribute(element: Element, name: str, path: Path) -> str:

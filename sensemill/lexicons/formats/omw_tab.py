@@ -3,8 +3,8 @@
 import re
 
 from sensemill.errors import InputError
+from sensemill.language.codes import read_language
 from sensemill.language.spelling import plain
-from sensemill.language.tags import read_language
 from sensemill.lexicons.draft import Draft
 from sensemill.lexicons.formats import LexiconFile
 from sensemill.lexicons.princeton import GAPS, check_offsets, synset_id

@@ -34,7 +34,7 @@ def read(source: LexiconFile) -> Draft:
     draft = Draft("sv", meta={"licence": "CC BY, Språkbanken"})
     # The root has no word and so no row, and relations to it are dropped.
     for row in sorted(_lmf_rows(source) if _is_lmf(source) else _tab_rows(source), key=_order):
-        sense = draft.sense(plain(row.form), read_pos(row.pos), row.sense)
+        sense = draft.sense(plain(row.form), read_pos(row.pos, "sv"), row.sense)
         sense.lemgram = sense.lemgram or row.lemgram
         for kind, target in row.descriptors:
             draft.relate(row.sense, target, kind)

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from sensemill.errors import InputError
 from sensemill.files.streams import open_bytes
+from sensemill.language.codes import read_language
 from sensemill.language.spelling import plain
-from sensemill.language.tags import read_language, read_pos
+from sensemill.language.tags import read_pos
 from sensemill.lexicons import princeton
 from sensemill.lexicons.draft import Draft
 from sensemill.lexicons.formats import LexiconFile
@@ -37,7 +38,7 @@ _TYPES = {
     Relation.DERIVATION: "derivation",
 }
 _KINDS = {name: kind for kind, names in _TYPES.items() for name in names.split()}
-_OTHER_CLASSES = {"u": ""}  # unknown
+_OTHER_CLASSES = {"u": "", "x": "x"}  # unknown, and other
 
 
 def matches(source: LexiconFile) -> bool:

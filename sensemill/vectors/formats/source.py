@@ -15,12 +15,14 @@ from sensemill import limits
 from sensemill.arrays import Array, Index, Strings
 from sensemill.errors import InputError, LimitError
 from sensemill.files.streams import open_bytes
+from sensemill.language.tags import is_tag
 from sensemill.resources.archives import names_in, open_member
 from sensemill.resources.resource import Builder
 
 Blocks = Iterable[tuple[list[str], Array]]
 """Some words at a time, with a row for each."""
 
+_TAGGED = re.compile(r"(.+)[_|/]([A-Z]+)")
 _ABOUT = re.compile(r"(?i)(^|/)(\.|readme|licen[cs]e)[^/]*$|\.(json|md)$")
 
 
@@ -71,6 +73,7 @@ class VectorFile:
                 keys += (unicodedata.normalize("NFC", word) for word in words)
         if not keys:
             raise InputError(f"the file holds no vectors{self.language and ' for ' + self.language}", self.path)
+        keys = _without_tags(keys)
         builder.put("keys", Strings.of(keys))
         builder.put("index", Index.of(keys))
         builder.meta.update(words=len(keys), dimension=dimension)
@@ -80,6 +83,21 @@ class VectorFile:
         for words, rows in blocks:
             kept = [number for number, word in enumerate(words) if word.startswith(prefix)]
             yield [words[number].removeprefix(prefix) for number in kept], rows[kept]
+
+
+def _without_tags(keys: list[str]) -> list[str]:
+    """Where most keys are like `замок_NOUN` or `duck|VERB`, each word's first, its commonest, loses the tag."""
+    tags = [match[2] for key in keys[:1000] if (match := _TAGGED.fullmatch(key))]
+    if 2 * sum(map(is_tag, tags)) <= len(keys[:1000]):
+        return keys
+    seen = set(keys)
+    untagged = []
+    for key in keys:
+        match = _TAGGED.fullmatch(key)
+        word = match[1].replace("::", "_") if match else key
+        untagged.append(key if word in seen else word)
+        seen.add(word)
+    return untagged
 
 
 def names_languages(head: bytes) -> bool:

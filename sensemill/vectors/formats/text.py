@@ -1,8 +1,14 @@
-"""A word and its numbers on each line: word2vec and fastText with a header line, GloVe without."""
+"""A word and its numbers on each line: word2vec and fastText with a header line, GloVe without.
+
+A table with tabs, commas or semicolons between its cells is read too, with or without its header.
+"""
 
 import codecs
+import csv
+import re
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -32,45 +38,86 @@ def trailing_numbers(line: bytes) -> int:
     return len(fields)
 
 
-def _dimension(source: VectorFile) -> int:
-    sizes = header(source.head)
-    return sizes[1] if sizes else trailing_numbers(source.head.lstrip().partition(b"\n")[0])
+class _Lines(NamedTuple):
+    """`separator` is empty for white space. `words` is the number that the header promises."""
+
+    dimension: int
+    headed: bool
+    separator: str = ""
+    words: int = 0
+
+    def spaced(self, line: bytes) -> bytes:
+        """The line with spaces between its cells."""
+        if not self.separator:
+            return line
+        word, *numbers = next(csv.reader([line.decode("utf-8", "replace")], delimiter=self.separator))
+        # Where semicolons separate, commas are decimal marks.
+        return f"{word} {' '.join(numbers).replace(',', '.')}".encode()
+
+
+def _lines_of(source: VectorFile) -> _Lines:
+    if sizes := header(source.head):
+        return _Lines(sizes[1], headed=True, words=sizes[0])
+    lines = [line for line in source.head.removeprefix(codecs.BOM_UTF8).splitlines() if line.strip()]
+    if not lines:
+        return _Lines(0, headed=False)
+    for separator in ("", ";", ","):
+        layout = _Lines(0, False, separator)
+        try:
+            first, *second = (layout.spaced(line) for line in lines[:2])
+        except csv.Error:
+            continue
+        if _is_table_header(first) and second and trailing_numbers(second[0]) > 1:
+            return _Lines(trailing_numbers(second[0]), True, separator)
+        if trailing_numbers(first) > 1:
+            return _Lines(trailing_numbers(first), False, separator)
+    return _Lines(0, headed=False)
+
+
+def _is_table_header(line: bytes) -> bool:
+    """Whether its columns are numbered from 0 or 1, as in `0 1 2`, `word V1 V2` and `"dim_0" "dim_1"`."""
+    numbers = [int(number) for number in re.findall(rb"[0-9]{1,9}", line)]
+    return (
+        len(numbers) > 1
+        and numbers in (list(range(len(numbers))), list(range(1, len(numbers) + 1)))
+        and (numbers[0] == 0 or not line.split()[-1].isdigit() or line[:1].isspace() or len(numbers) > 9)
+    )
 
 
 def matches(source: VectorFile) -> bool:
-    return _dimension(source) > 1
+    return _lines_of(source).dimension > 1
 
 
 def read(source: VectorFile, builder: Builder) -> None:
-    dimension = _dimension(source)
-    source.write(builder, dimension, _blocks(source, dimension))
+    layout = _lines_of(source)
+    source.write(builder, layout.dimension, _blocks(source, layout))
 
 
-def _blocks(source: VectorFile, dimension: int) -> Iterator[tuple[list[str], Array]]:
-    sizes = header(source.head)
+def _blocks(source: VectorFile, layout: _Lines) -> Iterator[tuple[list[str], Array]]:
+    dimension = layout.dimension
     total = 0
     with source.open() as stream:
         if source.head.startswith(codecs.BOM_UTF8):
             stream.read(len(codecs.BOM_UTF8))
         lines = ((number, line) for number, line in enumerate(stream, 1) if not line.isspace())
-        if sizes:
+        if layout.headed:
             next(lines)
         while block := list(islice(lines, _BLOCK)):
             words = []
             rows = np.empty((len(block), dimension), np.float32)
             for row, (number, line) in enumerate(block):
-                # Split from the right, because a key may hold spaces.
-                fields = line.rsplit(None, dimension)
                 try:
+                    # Split from the right, because a key may hold spaces.
+                    fields = layout.spaced(line).rsplit(None, dimension)
                     if len(fields) != dimension + 1 and not (len(fields) == dimension and line[:1].isspace()):
                         raise ValueError
                     rows[row] = list(map(float, fields[-dimension:]))
-                except ValueError:
+                except (ValueError, csv.Error):
                     raise InputError(f"expected a word and {dimension} numbers", source.path, number) from None
                 words.append(fields[0].decode("utf-8", "replace") if len(fields) > dimension else " ")
             total += len(words)
             yield words, rows
-    if sizes and total < sizes[0]:
+    if total < layout.words:
         raise InputError(
-            f"the file is cut off: it promises {sizes[0]:,} words and holds {total:,}", source.path
+            f"the file is cut off: it promises {layout.words:,} words and holds {total:,}", source.path
         )
