@@ -2,12 +2,16 @@
 
 import csv
 import io
+import sqlite3
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, Table
 
 from db.database import is_postgres
+
+# Without an adapter, sqlite3 searches for one at every None, which doubles the time that such a row takes.
+sqlite3.register_adapter(type(None), {None: None}.get)
 
 
 def load(connection: Connection, table: Table, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

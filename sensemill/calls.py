@@ -6,6 +6,7 @@ from inspect import Parameter, signature
 from typing import Any, TypeVar
 
 from sensemill.errors import InputError
+from sensemill.garbage import uncollected
 from sensemill.kinds import JobKind, Rows
 from sensemill.options import default_of
 from sensemill.records import Use, Word
@@ -30,6 +31,7 @@ def keywords_of(kind: JobKind) -> Callable[[Function], Function]:
     return described
 
 
+@uncollected()
 def as_words(words: Words) -> list[Word]:
     given = [words] if isinstance(words, str) else words
     return [Word(word) if isinstance(word, str) else Word(*word) for word in given]

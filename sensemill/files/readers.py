@@ -81,8 +81,13 @@ def words_in(table: Table) -> Iterator[Word]:
     places = [table.columns.index(name) if name in table.columns else None for name in Word._fields]
     word, pos, language = places
     assert word is not None
+    is_bare = pos is None and language is None
     line: Line = 0
     for line, cells in table.rows:
+        # Most rows need no mending, and this spares a long list a third of its reading time.
+        if is_bare and 0 < len(text := cells[word].strip()) <= limits.WORD_CHARACTERS and text.isprintable():
+            yield Word(text)
+            continue
         try:
             yield checked_word(
                 cells[word], "" if pos is None else cells[pos], "" if language is None else cells[language]

@@ -107,8 +107,9 @@ def _one_column(layout: Layout, head: Head, name: str, *, is_text: bool) -> Tabl
         _refuse_several_words_a_line(head, name)
         if _is_spaced_header(head):
             header = head[0][0]
-    lines = [cells[0] for line, cells in head if line > header and not _is_heading(cells[0])]
-    rows = (row for row in rows_below(layout, header, 1, name) if not _is_heading(row[1][0]))
+    lines = [cells[0] for line, cells in head if line > header and not _HEADING.match(cells[0])]
+    body = layout.rows() if is_text else rows_below(layout, header, 1, name)
+    rows = (row for row in body if row[0] > header and not ("#" in row[1][0] and _HEADING.match(row[1][0])))
     description = f"{layout.description}, one word a line"
     if header >= head[0][0] > 0:
         description += f", header on line {header}"
@@ -117,10 +118,6 @@ def _one_column(layout: Layout, head: Head, name: str, *, is_text: bool) -> Tabl
     if len(lines) > 1 and (pattern := _around_words(lines)):
         return Table(name, ["word"], _split(rows, pattern), f"{description}, numbers or bullets left out")
     return Table(name, ["word"], rows, description)
-
-
-def _is_heading(cell: str) -> bool:
-    return cell.startswith("#") and bool(_HEADING.match(cell))
 
 
 def _refuse_several_words_a_line(head: Head, name: str) -> None:

@@ -2,14 +2,15 @@
 
 import csv
 import json
+import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import TemporaryDirectory, TemporaryFile
 from types import SimpleNamespace
-from typing import Any
+from typing import IO, Any
 
 from sensemill.errors import InputError, LimitError
 
@@ -79,10 +80,8 @@ def _parquet(export: Export) -> Iterator[bytes]:
 
 
 def _xlsx(export: Export) -> Iterator[bytes]:
-    from xlsxwriter import Workbook
-
-    with TemporaryFile() as file:
-        with _disk_errors(), Workbook(file, {"constant_memory": True, "use_zip64": True}) as book:
+    with TemporaryFile(buffering=0) as file:
+        with _workbook(file) as book:
 
             def new_sheet() -> Any:
                 sheet = book.add_worksheet(f"results {len(book.worksheets()) + 1}")
@@ -107,13 +106,19 @@ def _xlsx(export: Export) -> Iterator[bytes]:
 
 
 @contextmanager
-def _disk_errors() -> Iterator[None]:
-    """XlsxWriter wraps them in a class of its own."""
+def _workbook(file: IO[bytes]) -> Iterator[Any]:
+    from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
     try:
-        yield
+        with TemporaryDirectory() as folder:
+            book = Workbook(file, {"constant_memory": True, "use_zip64": True, "tmpdir": folder})
+            yield book
+            book.close()
     except FileCreateError as error:
+        # XlsxWriter leaves its archive open. Closing it later, on a full disk, would print a traceback.
+        file.truncate(0)
+        traceback.clear_frames(error.args[0].__traceback__)
         raise error.args[0] from None
 
 

@@ -10,7 +10,7 @@ _MARKS = re.compile("(?i)(?:(?<=[аеиоуыэюяіє])|(?<=[еі]\u0308))[\u0
 _COMMONEST = 100
 # Hebrew points and cantillation, Arabic vowel marks and the tatweel.
 _OPTIONAL_MARKS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7\u0640\u064b-\u0652\u0670]")
-_SAME = str.maketrans({"œ": "oe", "ё": "е", "ş": "ș", "ţ": "ț", **dict.fromkeys("-‐‑‒–\u05be", " ")})
+_SAME = {"œ": "oe", "ё": "е", "ş": "ș", "ţ": "ț", **dict.fromkeys("-‐‑‒–\u05be", " ")}
 _ACCENT = re.compile("[\u0300-\u036f]")
 _DOTLESS_I = ("tr", "az")
 _LETTER_AE = ("da", "nb", "nn", "no", "is", "fo")
@@ -38,7 +38,7 @@ def all_plain(words: list[str]) -> list[str]:
     """Most batches need no change, which is quicker to see in one string than word by word."""
     joined = " ".join(words)
     clean = joined.isascii() and joined.isprintable() and "_" not in joined and "  " not in f" {joined} "
-    return words if clean else [plain(word) for word in words]
+    return words if clean else [word if word.isascii() and word.isalpha() else plain(word) for word in words]
 
 
 def folded(word: str) -> str:
@@ -52,7 +52,9 @@ def unified(word: str, language: str) -> str:
         return word.lower().replace("-", " ")
     word = unicodedata.normalize("NFKC", word)
     word = word.replace("İ", "i").replace("I", "ı" if language in _DOTLESS_I else "i")
-    word = _OPTIONAL_MARKS.sub("", word).casefold().translate(_SAME)
+    word = _OPTIONAL_MARKS.sub("", word).casefold()
+    for letter, same in _SAME.items():  # many times faster than `str.translate`
+        word = word.replace(letter, same)
     return word if language in _LETTER_AE else word.replace("æ", "ae")
 
 

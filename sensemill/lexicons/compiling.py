@@ -6,10 +6,11 @@ from itertools import chain
 import numpy as np
 
 from sensemill.arrays import Array, Index, Ragged, Strings
+from sensemill.garbage import uncollected
 from sensemill.language.lemmas import inflections
 from sensemill.language.spelling import stop_words, words_in
 from sensemill.lexicons import lookup
-from sensemill.lexicons.draft import Draft, Synset, uncollected
+from sensemill.lexicons.draft import Draft, Synset
 from sensemill.lexicons.inflection import inflected_forms
 from sensemill.lexicons.lexicon import Lexicon, Part
 from sensemill.lexicons.pooling import pool_spellings

@@ -1,8 +1,6 @@
 """What a reader fills: a lexicon in plain Python objects, whatever format it came from."""
 
-import gc
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -10,18 +8,6 @@ from sensemill.lexicons.relations import Relation
 
 if TYPE_CHECKING:
     from sensemill.lexicons.lexicon import Lexicon
-
-
-@contextmanager
-def uncollected() -> Iterator[None]:
-    """A draft is millions of objects and no garbage, so looking for some would take a third of the time."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
 
 
 @dataclass(slots=True)

@@ -6,8 +6,9 @@ import numpy as np
 
 from sensemill.arrays import Array, Ragged
 from sensemill.errors import ResourceError
+from sensemill.garbage import uncollected
 from sensemill.language.spelling import words_in
-from sensemill.lexicons.draft import Draft, uncollected
+from sensemill.lexicons.draft import Draft
 from sensemill.lexicons.lexicon import Lexicon
 from sensemill.lexicons.relations import Relation
 

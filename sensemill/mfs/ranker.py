@@ -10,6 +10,7 @@ from sensemill import progress
 from sensemill.arrays import Array, hashes_of, starts_of
 from sensemill.evidence.prior.choosing import prior_for
 from sensemill.evidence.prior.senses import ShareMethod, Shares, WordSenses
+from sensemill.garbage import uncollected
 from sensemill.inputs.opened import Inputs
 from sensemill.language.tags import read_pos
 from sensemill.lexicons import Feature, Lexicon, LexiconSource
@@ -70,6 +71,7 @@ class Ranker:
             store=inputs.store,
         )
 
+    @uncollected()
     def answer(self, words: Sequence[Word]) -> list[list[Answer]]:
         """Each word's rows, its likeliest reading first. A word with no answer has one, with the reason."""
         return [
@@ -107,6 +109,8 @@ class Ranker:
 
     def _unanswered(self, word: Word) -> Answer:
         language = self.lexicon.language
+        if not word.pos:
+            return Answer(language, word.word, status="unknown")
         status = why_unlisted(word, self.lexicon.at_hand)
         if status == "unknown_tag":
             progress.notice(

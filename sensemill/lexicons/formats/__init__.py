@@ -12,7 +12,8 @@ from sensemill.files.decoding import encoding_of
 from sensemill.files.lines import TextFile
 from sensemill.files.streams import open_bytes
 from sensemill.files.tables import read_bytes
-from sensemill.lexicons.draft import Draft, uncollected
+from sensemill.garbage import uncollected
+from sensemill.lexicons.draft import Draft
 from sensemill.lexicons.lexicon import Lexicon
 from sensemill.resources.archives import names_in
 

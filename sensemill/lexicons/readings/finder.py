@@ -69,6 +69,9 @@ class _Hits(NamedTuple):
     def where(self, kept: Array) -> "_Hits":
         return _Hits(*(column[kept] for column in self))
 
+    def joined(self, more: "_Hits") -> "_Hits":
+        return _Hits(*map(np.concatenate, zip(self, more, strict=True)))
+
 
 class ReadingFinder:
     """The first one for a lexicon prepares its table. A `blind` one ignores the lexicon's tag counts."""
@@ -97,8 +100,9 @@ class ReadingFinder:
             spellings[place] = word
             tags[place] = tags[place] or tag
             guessed[place] = match
-        if (guessed >= 0).any():
-            hits = self._hits(spellings)
+        if len(respelled := np.flatnonzero(guessed >= 0)):
+            more = self._hits([spellings[place] for place in respelled.tolist()])
+            hits = hits.joined(more._replace(owners=respelled[more.owners]))
         if recount:
             hits = _recounted(hits, spellings, recount)
         return self._ranked(hits, spellings, tags, guessed)
@@ -150,7 +154,7 @@ class ReadingFinder:
         listed = lexicon.part("inflected.entries", Ragged).take(keys[keys >= 0])
         sizes = lexicon.senses.starts[listed.values + 1] - lexicon.senses.starts[listed.values]
         more = _Hits(rare[keys >= 0][listed.owners], listed.values, sizes, np.full(len(sizes), LISTED_FORM))
-        return _Hits(*map(np.concatenate, zip(hits, more, strict=True)))
+        return hits.joined(more)
 
     def _guesses(self, spellings: list[str], places: list[int]) -> Iterator[tuple[int, Headword, int]]:
         """For each of these unknown words, the first spelling with a reading that it may stand for."""
@@ -216,8 +220,8 @@ class ReadingFinder:
         capitalised = listed & table["capitalised"][hits.entries]
         weights = np.where(capitalised, _WITHOUT_ITS_CAPITAL, 1.0)
         if not "".join(spellings).islower():
-            has_capital = np.array([word != word.lower() for word in spellings], bool)[owners]
-            all_capitals = np.array([word.isupper() for word in spellings], bool)[owners]
+            has_capital = ~np.fromiter(map(str.__eq__, spellings, map(str.lower, spellings)), bool)[owners]
+            all_capitals = np.fromiter(map(str.isupper, spellings), bool)[owners]
             cases = [exact, all_capitals, has_capital & capitalised, has_capital]
             weights = np.select(cases, [1, _ALL_CAPITALS, 1, _SENTENCE_START], weights)
         # WordNet has London twice, with and without its capital. One is enough.
