@@ -40,10 +40,10 @@ def entities():
     ("arguments", "content", "message"),
     [
         ("mfs", endless_list, "limit of 1,024 MiB"),
-        ("mfs", far_cell, "spans more than"),
+        ("mfs", far_cell, "its sheets span"),
         ("mfs", lambda: b"word\n" + b"a" * (limits.WORD_CHARACTERS + 1), "at most 500 characters"),
         ("resources add lexicon", entities, "entit"),
-        ("resources add lexicon", lambda: LEXICON.format("<a>" * 1_000_000).encode(), "depth"),
+        ("resources add lexicon", lambda: LEXICON.format("<a>" * 1_000_000).encode(), "256 deep"),
         ("resources add vectors", lambda: b"1000000000 1000000000\nword " + bytes(400), "20,000"),
         ("resources add model", lambda: b"1000000000 1000000 5\n0.1 0.0\n30\n" + bytes(400), "cut off"),
     ],

@@ -134,6 +134,11 @@ def test_spellings_that_are_one_pool_their_senses(own, language, spellings):
         assert sorted(row.gloss for row in rows if row.word == word) == ["gloss 0", "gloss 1"]
 
 
+def test_a_language_of_which_nothing_is_known(own):
+    rows = own("zu", ["inja;n;dog"], "inja", "Inja", "ikati")
+    assert list(map(reading, rows)) == ["inja/n", "inja/n", "unknown"]
+
+
 def test_turkish_keeps_its_two_letters_i(own):
     rows = own("tr", ["ılık;a;warm", "ilik;n;marrow"], "ILIK", "İlik")
     assert [row.gloss for row in rows] == ["warm", "marrow"]

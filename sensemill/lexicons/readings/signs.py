@@ -101,6 +101,8 @@ class Guesser:
             for form, listed in zip(forms, self._listed(forms), strict=True)
             if (own := self._ways(form, listed))
         }
+        if not by_form:  # a language without frequencies, whose lemmas each have one entry
+            return Guesses([], Ragged.of([]), np.empty(0, np.int8), np.empty((0, 0), np.float32))
         forms = list(by_form)
         found = list(by_form.values())
         rows = Ragged(

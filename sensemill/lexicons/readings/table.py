@@ -18,7 +18,7 @@ def reading_tables(lexicon: Lexicon, *, blind: bool) -> dict[str, Array]:
     """For each key its `entries`, their `shares` and `ways`, and some facts about each entry's spelling."""
     entries = Entries(lexicon)
     forms, rows, ways, signs = Guesser(entries, grammar_of(lexicon.language), blind=blind).guesses()
-    shares = Network.fitted().shares(rows, signs)
+    shares = Network.fitted().shares(rows, signs) if forms else np.empty(0)
     owners = rows.owners
     unlisted = shares[rows.values == OTHER_WORD][owners]
     least = np.select([ways == LEMMA, ways == BY_RULE], [0, _RULE_ODDS], _LISTED_ODDS) * unlisted
