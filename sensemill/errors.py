@@ -50,7 +50,7 @@ def error_line(error: Exception) -> str:
         return str(error)
     if error.errno in (errno.ENOSPC, errno.EDQUOT) and not error.filename:
         return (
-            "a disk is full: that of the temporary folder (set TMPDIR to choose another), "
-            "of SENSEMILL_HOME or of the output"
+            f"{error.strerror}: the disk of the temporary folder (set TMPDIR to choose another), "
+            "of SENSEMILL_HOME or of the output is full"
         )
     return f"{error.filename}: {error.strerror}" if error.filename else str(error)

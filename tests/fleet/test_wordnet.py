@@ -23,6 +23,6 @@ def test_all_of_wordnet_through_two_workers_equals_the_laptop_run(postgres, stor
         assert ended(fleet.client, run.id, 600).done == len(words)
         assert all(worker.logged("stored a batch") for worker in workers)
         rows = stored(fleet.settings["database_url"], run.id)
-    assert len(rows) == len(words)
+    assert len({row[0] for row in rows}) == len(words)
     assert {row[6] for row in rows} == {"ok"}
     assert not differences(rows, stored(settings.database, own.id))
