@@ -25,7 +25,7 @@ from tests.servers import SENSEMILL, Server, environment
 SIZES = (10, 10_000, 1_000_000)
 LIBRARY = """
 import json, pathlib, sys, sensemill
-from sensemill.tables.inputs import read_uses, read_words
+from sensemill.files.readers import read_uses, read_words
 path, options = pathlib.Path(sys.argv[1]), json.loads(sys.argv[2])
 """
 
