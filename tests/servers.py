@@ -18,6 +18,7 @@ from pathlib import Path
 import httpx
 import psycopg2
 import redis
+from filelock import FileLock
 
 from sensemill import Client
 
@@ -49,23 +50,22 @@ def program(name, *, apt=None, brew, conda=None):
         folders += Path("/opt/homebrew/opt").glob("postgresql*/bin")
         return shutil.which(name, path=os.pathsep.join([*map(str, folders), os.environ["PATH"]]))
 
-    if not find():
-        if apt and shutil.which("apt-get"):
-            apt_get = [
-                *(["sudo"] if os.geteuid() else []),
-                "env",
-                "DEBIAN_FRONTEND=noninteractive",
-                "apt-get",
-                "-qy",
-            ]
-            commands = [[*apt_get, "update"], [*apt_get, "install", "--no-install-recommends", apt]]
-        elif shutil.which("brew"):
-            commands = [["brew", "install", brew]]
-        else:
-            commands = [["micromamba", "create", "-y", "-p", local, "-c", "conda-forge", conda or apt]]
-        for command in commands:
-            subprocess.run(command, check=True)
+    # The suite runs in two processes, and a package manager allows only one.
+    with FileLock(ROOT / ".cache" / "install.lock"):
+        if not find():
+            for command in install_commands(local, apt, brew, conda):
+                subprocess.run(command, check=True)
     return find()
+
+
+def install_commands(local, apt, brew, conda):
+    if apt and shutil.which("apt-get"):
+        sudo = ["sudo"] if os.geteuid() else []
+        apt_get = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qy"]
+        return [[*apt_get, "update"], [*apt_get, "install", "--no-install-recommends", apt]]
+    if shutil.which("brew"):
+        return [["brew", "install", brew]]
+    return [["micromamba", "create", "-y", "-p", local, "-c", "conda-forge", conda or apt]]
 
 
 class Process:
