@@ -14,9 +14,7 @@ from api.gate import body_up_to
 from sensemill import limits, progress
 from sensemill.errors import InputError, NotFoundError
 from sensemill.resources import uploads
-from sensemill.resources.resource import Resource
 from sensemill.runs import ResourceInfo
-from workers.service.service import Service
 
 _FILE_LIST_BYTES = 32 << 20
 
@@ -79,14 +77,19 @@ def add_resource(service: Runs, body: NewResource) -> ResourceInfo:
 
 @router.get("/resources/{name}", dependencies=[_SEE])
 def describe(service: Runs, name: str) -> ResourceInfo:
-    id = _stored(service, name).id
-    return next(info for info in service.resources() if info.id == id)
+    return service.describe(name)
+
+
+@router.get("/resources/{name}/files", dependencies=[needs("worker")])
+def list_files(service: Runs, name: str) -> list[str]:
+    """The arrays of a compiled resource, and its manifest."""
+    return [path.name for path in service.stored(name).files]
 
 
 @router.get("/resources/{name}/files/{file}", response_class=FileResponse, dependencies=[needs("worker")])
 def get_file(service: Runs, name: str, file: str) -> FileResponse:
     """One array of a compiled resource, for a worker that lacks it."""
-    for path in _stored(service, name).files:
+    for path in service.stored(name).files:
         if path.name == file:
             return FileResponse(path, media_type="application/octet-stream")
     raise NotFoundError("the resource has no such file")
@@ -112,9 +115,3 @@ def put_compiled(service: Runs, name: str, body: CompiledResource) -> dict[str, 
 @router.delete("/resources/{name}", status_code=204, dependencies=[needs("admin")])
 def delete_resource(service: Runs, name: str) -> None:
     service.delete_resource(name)
-
-
-def _stored(service: Service, name: str) -> Resource:
-    if resource := service.backend.store.stored(name):
-        return resource
-    raise NotFoundError(f"there is no stored resource {name[:100]!r}")

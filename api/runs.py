@@ -14,7 +14,7 @@ from api.context import Position, RunId, Runs, Start
 from api.gate import body_up_to
 from api.submissions import FileSubmission, JsonSubmission, content_of
 from sensemill import limits
-from sensemill.files.writing import FORMATS
+from sensemill.files.writing import CONLLU, FORMATS
 from sensemill.runs import JobReport, ResultPage, Run
 
 router = APIRouter(prefix="/runs", tags=["runs"], dependencies=[needs("read")])
@@ -31,7 +31,7 @@ Limit = Annotated[int, Query(ge=1, le=10_000)]
 
 @router.post("", status_code=202, dependencies=[_SUBMIT, body_up_to(limits.JSON_BYTES)])
 def submit(service: Runs, body: JsonSubmission, key: Key = "") -> Run:
-    """Start a run on a list of words or uses."""
+    """Start a run on a list of words, uses or texts."""
     return service.submit(body.request(), body.jobs(), key=key)
 
 
@@ -69,7 +69,7 @@ def results(service: Runs, run_id: RunId, start: Start = 0, limit: Limit = 1000)
 def export(
     service: Runs,
     run_id: RunId,
-    format: Literal["tsv", "csv", "jsonl", "parquet", "xlsx"] = "tsv",
+    format: Literal["tsv", "csv", "jsonl", "parquet", "xlsx", "conllu"] = "tsv",
     follow: bool = False,
     credits: bool = False,
     verdicts: bool = False,
@@ -82,7 +82,7 @@ def export(
     # Taking the first chunk now lets a failure still be answered with its status.
     return StreamingResponse(
         chain([next(chunks, b"")], chunks),
-        media_type=FORMATS[format].media_type,
+        media_type="text/plain; charset=utf-8" if format == CONLLU else FORMATS[format].media_type,
         headers={"Content-Disposition": f'attachment; filename="run-{run_id}.{format}"'},
     )
 

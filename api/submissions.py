@@ -51,6 +51,8 @@ class Submission(BaseModel):
     vectors: list[str] = []
     model: list[str] = []
     corpus: list[str] = []
+    encoder: list[str] = []
+    files: list[str] = Field([], description="Uploads to read, for a job that reads text")
     options: JobOptions = Field({}, description="The options of the job that `kind` names")
     title: str = Field("", max_length=500)
     encoding: str = Field("", description="That of the files that are not UTF-8; it is guessed if empty")
@@ -63,13 +65,16 @@ class JsonSubmission(Submission):
     # An error for each of millions of bad items would fill the memory.
     words: list[str | WordFields] | None = Field(None, fail_fast=True)
     uses: list[UseFields] | None = Field(None, fail_fast=True)
+    texts: list[str] | None = Field(None, fail_fast=True, description="Running texts, each a document")
 
     def jobs(self) -> intake.Intake | None:
-        if self.uses is None:
-            return None if self.words is None else intake.of_words(_each("words", self.words, _word))
-        if self.words is not None:
-            raise InputError("give words or uses, not both")
-        return intake.of_uses(_each("uses", self.uses, _use))
+        if sum(items is not None for items in (self.words, self.uses, self.texts)) > 1:
+            raise InputError("give only one of words, uses and texts")
+        if self.texts is not None:
+            return intake.of_texts(self.texts)
+        if self.uses is not None:
+            return intake.of_uses(_each("uses", self.uses, _use))
+        return None if self.words is None else intake.of_words(_each("words", self.words, _word))
 
 
 class FileSubmission(Submission):

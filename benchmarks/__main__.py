@@ -6,7 +6,7 @@ python -m benchmarks [NAME ...]
 import subprocess
 import sys
 
-NAMES = ["startup", "mfs_paper", "fleet", "train", "linking", "features", "pages", "soak"]
+NAMES = ["startup", "mfs_paper", "fleet", "train", "linking", "tagging", "features", "pages", "soak"]
 
 for name in sys.argv[1:] or NAMES:
     print(f"\n## {name}", flush=True)

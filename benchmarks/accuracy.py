@@ -13,7 +13,7 @@ import numpy as np
 import wordfreq
 
 from benchmarks import forms, inputs
-from sensemill import load_corpus, load_vectors
+from sensemill import load_corpus, load_encoder, load_vectors
 from sensemill.evaluation.usual import report, words_of
 from sensemill.files.readers import read_labels
 from sensemill.mfs.job import MfsOptions
@@ -39,11 +39,15 @@ def replace_section(name, lines):
 
 
 def answers(language, words, *, with_corpus=False, **options):
-    model = inputs.model(language) if with_corpus else None
-    corpora = [load_corpus(model.corpus_id)] if model else []
-    options = MfsOptions(all_senses=True, **options)
+    """On a corpus, `best` has only the encoder, and `paper` only a model."""
+    model = inputs.model(language) if with_corpus and options.get("method") == "paper" else None
     ranker = Ranker(
-        lexicon_of(language), load_vectors(language=language), options, model=model, corpora=corpora
+        lexicon_of(language),
+        load_vectors(language=language),
+        MfsOptions(all_senses=True, **options),
+        model=model,
+        corpora=[load_corpus(inputs.model(language).corpus_id)] if with_corpus else [],
+        encoder=load_encoder() if with_corpus and not model else None,
     )
     return dict(zip(words, ranker.answer(words), strict=True))
 
@@ -95,7 +99,8 @@ def line(name, metric, with_corpus=False):
 def usual_sense():
     yield "| set, metric | chance | tag counts, else first sense | `paper` | `best --blind` | `best` |"
     yield "|---|---|---|---|---|---|"
-    for name, metric in (("en-raganato-all", "accuracy"), ("en-lexsemtm", "jsd"), ("sv-swewic", "accuracy")):
+    yield line("en-raganato-all", "accuracy")
+    for name, metric in (("en-lexsemtm", "jsd"), ("sv-swewic", "accuracy")):
         yield from (line(name, metric, with_corpus) for with_corpus in (False, True))
     yield from (line(name, "accuracy") for name in SEMEVAL)
     columns = ("chance", "counts", "paper", "blind", "best")

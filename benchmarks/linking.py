@@ -62,7 +62,7 @@ def compare(linker: Linker) -> None:
 
 
 def main() -> None:
-    opened = default_inputs(inputs.model("sv"), inputs.SALDO)
+    opened = default_inputs(inputs.model("sv"), inputs.SALDO, encoder=[])
     lexicon, model, vectors, [corpus] = opened.lexicon, opened.model, opened.vectors, opened.corpora
     best = linker_for(lexicon, model, vectors=vectors)
     words = [word for word in best.words() if word.isalpha()]

@@ -5,19 +5,17 @@
 It uses the models named en, sv and ru, and trains any that the store lacks with the defaults.
 """
 
-import re
 from collections.abc import Iterator
-from pathlib import Path
 
 from benchmarks import inputs
+from benchmarks.accuracy import replace_section
 from sensemill.evaluation.auc import AucRow, Judged, auc_report
 from sensemill.evaluation.unlisted import against_labels, hidden_senses
 from sensemill.files.readers import read_labels
 from sensemill.scoring.job import ScoreOptions
-from tests.modelled import default_inputs, scorer_for
+from sensemill.scoring.scorer import Scorer
+from tests.modelled import default_inputs
 
-PAGE = Path(__file__).parent.parent / "docs" / "accuracy.md"
-BEGIN, END = "<!-- unlisted:begin -->", "<!-- unlisted:end -->"
 GOLD = inputs.DATA / "gold"
 HIDDEN, UNLISTED = ("hidden-sense", hidden_senses), ("unlisted", against_labels)
 SETS = {
@@ -26,8 +24,9 @@ SETS = {
     "ru": ("ru-axolotl", GOLD / "ru-axolotl-lexicon.tsv", [UNLISTED]),
 }
 HEADER = [
-    "| set, metric | scored | chance | `paper` | `best`, no corpus | `best` | above 0.5: unlisted, listed |",
-    "|---|---|---|---|---|---|---|",
+    "| set, metric | `paper` | `best`, only a model | `best`, no model | `best` with a model "
+    "| above 0.5 with no model: unlisted, listed |",
+    "|---|---|---|---|---|---|",
 ]
 
 
@@ -43,30 +42,24 @@ def flagged(records: list[Judged]) -> str:
 
 def lines_of(language: str) -> Iterator[str]:
     name, path, protocols = SETS[language]
-    opened = default_inputs(inputs.model(language), path)
-    lexicon, model, vectors = opened.lexicon, opened.model, opened.vectors
     labels = read_labels(GOLD / f"{name}.tsv")
+    model = inputs.model(language)
     scorers = [
-        scorer_for(lexicon, model, ScoreOptions(method="paper")),
-        scorer_for(lexicon, model, vectors=vectors),
-        scorer_for(lexicon, model, vectors=vectors, corpora=opened.corpora),
+        Scorer.of(default_inputs(model, path, encoder=[]), ScoreOptions(method="paper")),
+        Scorer.of(default_inputs(model, path, encoder=[]), ScoreOptions()),
+        Scorer.of(default_inputs(None, path, language=language), ScoreOptions()),
+        Scorer.of(default_inputs(model, path), ScoreOptions()),
     ]
     for metric, protocol in protocols:
         records = [protocol(labels, scorer) for scorer in scorers]
         reports = list(map(auc_report, records))
-        scored = f"{1 - reports[-1].pooled.unscored / reports[-1].pooled.n:.0%}"
         means, pooled = (" | ".join(cell(getattr(r, level)) for r in reports) for level in ("total", "pooled"))
-        yield f"| `{name}`, {metric} AUC | {scored} | 0.5 | {means} | |"
-        yield f"| the same, pooled | {scored} | 0.5 | {pooled} | {flagged(records[-1])} |"
+        yield f"| `{name}`, {metric} AUC | {means} | |"
+        yield f"| the same, pooled | {pooled} | {flagged(records[2])} |"
 
 
 def main() -> None:
-    table = "\n".join([BEGIN, *HEADER, *(line for language in SETS for line in lines_of(language)), END])
-    print(table)
-    page, found = re.subn(f"{BEGIN}.*{END}", lambda _: table, PAGE.read_text(), flags=re.DOTALL)
-    if not found:
-        raise SystemExit(f"{PAGE} lacks the markers {BEGIN} and {END}")
-    PAGE.write_text(page)
+    replace_section("unlisted", [*HEADER, *(line for language in SETS for line in lines_of(language))])
 
 
 if __name__ == "__main__":

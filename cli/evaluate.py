@@ -1,6 +1,7 @@
 """`sensemill evaluate`: measure a method on labelled uses."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -49,9 +50,9 @@ class _AucDocument(_Figures):
     def _suffix(self) -> str:
         return self.out.suffix.lower() if self.out else ""
 
-    def _check_format(self, out: Path) -> None:
+    def _check_format(self, out: Path, others: Sequence[str]) -> None:
         if self._suffix not in _DOCUMENTS:
-            format_of(out)
+            format_of(out, others)
 
     def write(self, runs: Runs, run: Run) -> None:
         if self._suffix not in _DOCUMENTS:

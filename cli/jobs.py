@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option, Typer
 
-from cli.options import RESOURCES, Detach, Encoding, Lang, MaxUnlisted, Out, Server
+from cli.options import RESOURCES, Conllu, Detach, Encoding, Lang, MaxUnlisted, Out, Server
 from cli.results import ResultFile
 from cli.running import do, read_input, request_of
 from sensemill.jobs import JOBS
@@ -31,8 +31,11 @@ def command_for(kind: JobKind, results: type[ResultFile] = ResultFile, out: Any 
         request = request_of(kind.name, lang, options, **{role: given[role] for role in kind.roles})
         request = replace(request, encoding=encoding)
         path = given.get("input")
-        file = read_input(path) if path or kind.needs_input else None
-        do(request, file, results(given.get("out"), given.get("max_unlisted")), server=server, detach=detach)
+        if (texts := given.get("texts")) and texts != ["-"]:
+            request = replace(request, files=texts)
+        file = read_input(path) if (path or kind.needs_input) and not request.files else None
+        written = results(given.get("out"), given.get("max_unlisted"), conllu=given.get("conllu", False))
+        do(request, file, written, server=server, detach=detach)
 
     parameters = [
         Parameter(name, Parameter.KEYWORD_ONLY, annotation=annotation, default=default)
@@ -47,7 +50,10 @@ def command_for(kind: JobKind, results: type[ResultFile] = ResultFile, out: Any 
 def _parameters(kind: JobKind, out: Any) -> Iterator[tuple[str, Any, Any]]:
     """The name, annotation and default of each."""
     roles = list(kind.roles)
-    if kind.takes_file:
+    if kind.reads == "text":
+        argument = Argument(metavar="TEXT...", help="Files or folders of text, or - for standard input.")
+        yield "texts", Annotated[list[str] | None, argument], None
+    elif kind.takes_file:
         argument = Argument(metavar=kind.reads.upper(), help=_INPUTS[kind.reads])
         yield "input", Annotated[Path | None, argument], None if kind.reads == "words" else Parameter.empty
     else:
@@ -62,6 +68,8 @@ def _parameters(kind: JobKind, out: Any) -> Iterator[tuple[str, Any, Any]]:
             yield declared.name, _flag(declared), Parameter.empty if default_of(declared) is MISSING else None
     if kind.reads == "uses":
         yield "max_unlisted", MaxUnlisted, None
+    if kind.reads == "text":
+        yield "conllu", Conllu, False
     if kind.takes_file:
         yield "out", out, None
     yield "encoding", Encoding, ""

@@ -17,13 +17,15 @@ Lexicon = Annotated[list[str] | None, _resource("lexicon", "The senses; several 
 Vectors = Annotated[list[str] | None, _resource("vectors", "Word vectors.")]
 Model = Annotated[list[str] | None, _resource("model", "An AdaGram model.")]
 Corpus = Annotated[list[str] | None, _resource("corpus", "Text to take uses from; repeatable.")]
-RESOURCES = {"lexicon": Lexicon, "vectors": Vectors, "model": Model, "corpus": Corpus}
+Encoder = Annotated[list[str] | None, _resource("encoder", "What reads the sentences, or `none`.")]
+RESOURCES = {"lexicon": Lexicon, "vectors": Vectors, "model": Model, "corpus": Corpus, "encoder": Encoder}
 Method = Annotated[str, Option(metavar="best|paper", help="Our method, or the published one.")]
 Out = Annotated[Path | None, Option(metavar="FILE", help="Write .tsv, .csv, .jsonl, .parquet or .xlsx.")]
 Server = Annotated[str, Option(metavar="URL", envvar="SENSEMILL_SERVER", help="Work on this server.")]
 Encoding = Annotated[
     str, Option(metavar="NAME", help="The encoding of files that are not UTF-8.  [default: a guess]")
 ]
+Conllu = Annotated[bool, Option("--conllu", help="Write CoNLL-U, as a name that ends in .conllu does.")]
 Detach = Annotated[bool, Option("--detach", help="Print the run's id and leave it running.")]
 MaxUnlisted = Annotated[
     float | None, Option(metavar="P", min=0, max=1, help="Leave out the uses whose `unlisted` is higher.")

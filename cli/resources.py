@@ -1,4 +1,4 @@
-"""`sensemill resources`: lexicons, vectors, models and corpora."""
+"""`sensemill resources`: lexicons, vectors, models, corpora and encoders."""
 
 import sys
 from pathlib import Path
@@ -23,7 +23,7 @@ def list_resources(server: Server = "") -> None:
 
 @app.command()
 def add(
-    kind: Annotated[str, Argument(metavar="lexicon|vectors|model|corpus")],
+    kind: Annotated[str, Argument(metavar="lexicon|vectors|model|corpus|encoder")],
     sources: Annotated[list[str], Argument(metavar="SOURCE...", help="Paths or catalogue names.")],
     name: Annotated[str, Option("--name", metavar="NAME", help="What to call it from now on.")] = "",
     lang: Lang = "",

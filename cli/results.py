@@ -1,7 +1,7 @@
 """Where a command's results go: a file, a pipe or a table on the terminal."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Any
 from cli.terminal import say, show_table
 from sensemill.errors import InputError
 from sensemill.files.streams import replacing
-from sensemill.files.writing import format_of
+from sensemill.files.writing import CONLLU, format_of
 from sensemill.jobs import JOBS
 from sensemill.runs import Run, Runs
 
@@ -25,34 +25,44 @@ class ResultFile:
     max_unlisted: float | None = None
     credits: bool = False
     verdicts: bool = False
+    conllu: bool = False
 
-    def check(self, source: str = "") -> None:
+    @property
+    def is_piped(self) -> bool:
+        return not self.out and not sys.stdout.isatty()
+
+    def check(self, sources: Sequence[str] = (), *, of_text: bool = False) -> None:
         """Refuse a bad --out before the work, not after."""
         if not self.out:
             return
-        self._check_format(self.out)
+        if not self.conllu:
+            self._check_format(self.out, [CONLLU] if of_text else [])
         if not self.out.parent.is_dir():
             raise InputError("no such folder", self.out.parent)
-        if source and self.out.resolve() == Path(source).resolve():
+        if any(self.out.resolve() == Path(source).resolve() for source in sources):
             raise InputError("this is the input; write the results to another file", self.out)
 
     def write(self, runs: Runs, run: Run) -> None:
-        is_plain = self.max_unlisted is None and not (self.credits or self.verdicts)
+        is_plain = self.max_unlisted is None and not (self.credits or self.verdicts or self.conllu)
         if is_plain and not self.out and sys.stdout.isatty():
             _show(runs, run)
             return
-        chunks = runs.export(
+        chunks = self.chunks(runs, run)
+        with destination(self.out) as file:
+            file.writelines(chunks)
+
+    def chunks(self, runs: Runs, run: Run, *, follow: bool = False) -> Iterator[bytes]:
+        return runs.export(
             run.id,
-            format_of(self.out) if self.out else "tsv",
+            CONLLU if self.conllu else format_of(self.out, [CONLLU]) if self.out else "tsv",
+            follow=follow,
             credits=self.credits,
             verdicts=self.verdicts,
             max_unlisted=1 if self.max_unlisted is None else self.max_unlisted,
         )
-        with destination(self.out) as file:
-            file.writelines(chunks)
 
-    def _check_format(self, out: Path) -> None:
-        format_of(out)
+    def _check_format(self, out: Path, others: Sequence[str]) -> None:
+        format_of(out, others)
 
 
 @contextmanager

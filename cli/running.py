@@ -3,7 +3,8 @@
 import dataclasses
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,10 +13,13 @@ import typer
 from cli.results import ResultFile
 from cli.terminal import say, watching
 from sensemill.errors import InputError, SensemillError
+from sensemill.jobs import JOBS
 from sensemill.runs import ROLES, InputFile, Request, Run, Runs
 
 if TYPE_CHECKING:
     from workers.service.service import Service
+
+_TITLE_CHARACTERS = 200
 
 
 def connect(server: str) -> Runs:
@@ -52,26 +56,32 @@ def read_input(path: Path | None) -> InputFile:
 
 def do(request: Request, file: InputFile | None, results: ResultFile, *, server: str, detach: bool) -> None:
     """What every job's command does."""
-    results.check(file.name if file else "")
+    kind = JOBS[request.kind]
+    sources = [file.name] if file else request.files
+    results.check(sources, of_text=kind.reads == "text")
     if detach and results.out:
         raise InputError(
             "--detach leaves before there are results; write them later with `sensemill runs export`"
         )
     runs = connect(server)
-    run = runs.start(
-        dataclasses.replace(for_runs(runs, request), title=Path(file.name).name if file else ""), file
-    )
+    title = ", ".join(Path(source).name for source in sources)[:_TITLE_CHARACTERS]
+    run = runs.start(dataclasses.replace(for_runs(runs, request), title=title), file)
     if detach:
         leave_running(run, server)
         return
-    run = finish(runs, run)
-    results.write(runs, run)
+    if kind.reads == "text" and results.is_piped:
+        run = _stream(runs, run, results)
+    else:
+        run = finish(runs, run)
+        results.write(runs, run)
     require_success(runs, run)
 
 
 def for_runs(runs: Runs, request: Request) -> Request:
     """The request with its resources as `runs` knows them. For a server, this uploads local paths."""
-    refs: dict[str, Any] = {role: [runs.reference(ref) for ref in getattr(request, role)] for role in ROLES}
+    refs: dict[str, Any] = {
+        role: [runs.reference(ref) for ref in getattr(request, role)] for role in (*ROLES, "files")
+    }
     return dataclasses.replace(request, **refs)
 
 
@@ -85,9 +95,30 @@ def leave_running(run: Run, server: str) -> None:
 
 
 def finish(runs: Runs, run: Run) -> Run:
+    with _interruptible(runs, run), watching(run) as watch:
+        watch(run := runs.wait(run.id, watch))
+    run.require_unbroken()
+    return run
+
+
+def _stream(runs: Runs, run: Run, results: ResultFile) -> Run:
+    """Write the rows as they come. A reader that has had enough ends the work too."""
+    with _interruptible(runs, run), watching(run) as watch:
+        try:
+            for chunk in results.chunks(runs, run, follow=True):
+                sys.stdout.buffer.write(chunk)
+                sys.stdout.buffer.flush()
+                watch(runs.run(run.id))
+        except BrokenPipeError:
+            runs.cancel(run.id)
+            raise
+    return runs.wait(run.id)
+
+
+@contextmanager
+def _interruptible(runs: Runs, run: Run) -> Iterator[None]:
     try:
-        with watching(run) as watch:
-            watch(run := runs.wait(run.id, watch))
+        yield
     except KeyboardInterrupt:
         if runs.remote:
             say(f"Run {run.id} goes on at the server; see `sensemill runs show {run.id}`.")
@@ -95,8 +126,6 @@ def finish(runs: Runs, run: Run) -> Run:
             runs.cancel(run.id)
             say(f"Run {run.id} is stopped; `sensemill runs retry {run.id}` goes on from here.")
         raise typer.Exit(130) from None
-    run.require_unbroken()
-    return run
 
 
 def require_success(runs: Runs, run: Run) -> None:

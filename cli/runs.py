@@ -69,7 +69,7 @@ def export(
 ) -> None:
     """Write a run's results, as far as it has come."""
     results = ResultFile(out, max_unlisted, credits, verdicts)
-    results.check()
+    results.check(of_text=True)
     runs = connect(server)
     run = runs.run(run_id)
     if run.state != "done":

@@ -1,7 +1,7 @@
 """A run's items: the result rows that a person looks through and judges. Every query uses the primary key."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
@@ -52,6 +52,11 @@ def _uses(row: Any) -> Items:
     )
 
 
+def _tagged_words(row: Any) -> Items:
+    """A word is the same use as in a score run on its sentence."""
+    return replace(_uses(row), identity=(row.language, row.lemma, jobs.c.text, row.start - jobs.c.start))
+
+
 def _findings(row: Any) -> Items:
     about = case(
         (row.kind == "unattested sense", row.sense), else_=func.coalesce(cast(row.prototype, Text), "")
@@ -71,6 +76,8 @@ def review_of(kind: str) -> Review:
 
 @cache
 def _items(kind: str) -> Items:
+    if JOBS[kind].reads == "text":
+        return _tagged_words(RESULTS[kind].c)
     return _ITEMS[review_of(kind).verdict](RESULTS[kind].c)
 
 
@@ -84,9 +91,9 @@ def outline(connection: Connection, kind: str, run_id: int, start: int, stop: in
     own = RESULTS[kind].c
     answered = own.status == "ok"
     group = case((answered, items.group), else_=own.status)
-    columns = (own.position, own.ordinal, own.word, group, answered, items.certainty, items.weight)
+    columns = (own.position, own.ordinal, _headword(kind), group, answered, items.certainty, items.weight)
     query = _query(kind, run_id, *columns).where(items.which, own.position.between(start, stop - 1))
-    if JOBS[kind].reads == "uses":
+    if has_text(kind):
         query = query.where(jobs.c.position.between(start, stop - 1))
     return connection.execute(query.order_by(own.position, own.ordinal)).all()
 
@@ -94,16 +101,38 @@ def outline(connection: Connection, kind: str, run_id: int, start: int, stop: in
 def rows(connection: Connection, kind: str, run_id: int, positions: Sequence[int]) -> Sequence[Row[Any]]:
     """The whole rows of some jobs, each with its identity last. A use has its text, too."""
     own = RESULTS[kind].c
-    asked = jobs.c["pos", "text", "start", "end"] if JOBS[kind].reads == "uses" else ()
-    query = _query(kind, run_id, *own, *asked).where(own.position.in_(positions))
-    if JOBS[kind].reads == "uses":
+    query = _query(kind, run_id, *_shown(kind)).where(own.position.in_(positions))
+    if has_text(kind):
         query = query.where(jobs.c.position.in_(positions))
     return connection.execute(query.order_by(own.position, own.ordinal)).all()
+
+
+def has_text(kind: str) -> bool:
+    """Whether an item is a word in its job's sentence."""
+    return JOBS[kind].reads in ("uses", "text")
+
+
+def _headword(kind: str) -> ColumnElement[Any]:
+    """What an item is listed and searched under. For a word of running text, that is its lemma."""
+    own = RESULTS[kind].c
+    return case((own.lemma != "", own.lemma), else_=own.word) if JOBS[kind].reads == "text" else own.word
+
+
+def _shown(kind: str) -> list[ColumnElement[Any]]:
+    own = RESULTS[kind].c
+    match JOBS[kind].reads:
+        case "uses":
+            return [*own, *jobs.c["pos", "text", "start", "end"]]
+        case "text":
+            found = [(own[edge] - jobs.c.start).label(f"found_{edge}") for edge in ("start", "end")]
+            others = [column for column in own if column.name != "word"]
+            return [*others, _headword(kind).label("word"), jobs.c.text, *found]
+    return list(own)
 
 
 def _query(kind: str, run_id: int, *columns: ColumnElement[Any]) -> Select[Any]:
     table = RESULTS[kind]
     query = select(*columns, *identity(kind)).select_from(table).where(table.c.run_id == run_id)
-    if JOBS[kind].reads != "uses":
+    if not has_text(kind):
         return query
     return query.join(jobs, and_(jobs.c.run_id == run_id, jobs.c.position == table.c.position))

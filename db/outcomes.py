@@ -43,9 +43,11 @@ def store(
         bulk.load(connection, table, [*RESULT_KEY, *JOBS[kind].columns], rows)
     if errors:
         bulk.load(connection, failures, failures.c.keys(), ((run_id, *error) for error in errors.items()))
-        known = [name for name in ("language", "word", "pos") if name in table.c]
+        named = "document" if "document" in table.c else "word"
+        fields = {"language": "language", named: "word", "pos": "pos"}
+        known = {column: field for column, field in fields.items() if column in table.c}
         failed = [
-            (run_id, job.position, 0, "failed", *(getattr(job, name) for name in known))
+            (run_id, job.position, 0, "failed", *(getattr(job, field) for field in known.values()))
             for job in jobs.fetch(connection, run_id, sorted(errors))
         ]
         bulk.load(connection, table, [*RESULT_KEY, "status", *known], failed)

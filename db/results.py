@@ -24,6 +24,7 @@ class Results:
         self.run_id = run.id
         self._table = RESULTS[run.kind]
         self._input = run.input_columns
+        self.has_input = bool(self._input)
         self.ranked_by = JOBS[run.kind].ranked_by
         repeated = ("language", "word", "pos") if self._input else ()
         self._own: list[Any] = [
@@ -37,6 +38,7 @@ class Results:
                 name = f"input_{name}"
             self.columns[name] = str
         self.columns |= {column.name: column.type.python_type for column in self._own}
+        self._needs_jobs = bool(self._input) or (identity and browsing.has_text(run.kind))
         if identity:
             self._own += browsing.identity(run.kind)
 
@@ -44,13 +46,14 @@ class Results:
         """The rows of the jobs from `start` up to `stop`, in input order."""
         position = self._table.c.position
         query = self._query().where(position.between(start, stop - 1)).order_by(position, self._table.c.ordinal)
+        if self._needs_jobs:
+            query = query.join(jobs, jobs.c.position == position)
+            query = query.where(jobs.c.run_id == self.run_id, jobs.c.position.between(start, stop - 1))
         if not self._input:
             return connection.execute(query).all()
-        joined = query.add_columns(jobs.c.text, jobs.c.cells).join(jobs, jobs.c.position == position)
-        joined = joined.where(jobs.c.run_id == self.run_id, jobs.c.position.between(start, stop - 1))
         place = self._input.index("text")
         rows = []
-        for *own, text, packed in connection.execute(joined):
+        for *own, text, packed in connection.execute(query.add_columns(jobs.c.text, jobs.c.cells)):
             cells = json.loads(packed)
             cells[place] = text or ""
             rows.append(cells + own)

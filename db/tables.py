@@ -80,10 +80,10 @@ jobs = Table(
     metadata,
     *_key("run_id", "position"),
     *text("language", "word", "pos"),
-    Column("text", Text),  # a use's sentence, or the labels that a job measures, in JSON
+    Column("text", Text),  # a sentence, or the labels that a job measures, in JSON
     Column("start", Integer),
     Column("end", Integer),
-    Column("cells", Text),  # a use's row as submitted, in JSON, less its text
+    Column("cells", Text),  # a use's row as submitted, in JSON, less its text; a sentence's number and CoNLL-U
 )
 
 # Only unfinished work: a batch's row goes in the transaction that stores its results.

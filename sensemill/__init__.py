@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from sensemill.adagram.training import train
     from sensemill.client.runs import Client
     from sensemill.inputs.corpora import load_corpus
+    from sensemill.inputs.encoders import load_encoder
     from sensemill.inputs.lexicons import load_lexicon
     from sensemill.inputs.models import load_model
     from sensemill.inputs.vectors import load_vectors
@@ -28,6 +29,7 @@ __all__ = [
     "Use",
     "Word",
     "load_corpus",
+    "load_encoder",
     "load_lexicon",
     "load_model",
     "load_vectors",
@@ -40,6 +42,7 @@ _HOMES = {
     "Client": "client.runs",
     "Store": "resources.store",
     "load_corpus": "inputs.corpora",
+    "load_encoder": "inputs.encoders",
     "load_lexicon": "inputs.lexicons",
     "load_model": "inputs.models",
     "load_vectors": "inputs.vectors",

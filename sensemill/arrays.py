@@ -24,6 +24,12 @@ def spans(starts: Array, lengths: Array) -> Array:
     return np.repeat(starts - bounds[:-1], lengths) + np.arange(bounds[-1])
 
 
+def softmax(logits: Array) -> Array:
+    """Along the last axis."""
+    weights = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    return weights / weights.sum(axis=-1, keepdims=True)
+
+
 @dataclass(frozen=True)
 class Ragged:
     """Rows of unequal length: row `i` is `values[starts[i]:starts[i + 1]]`."""

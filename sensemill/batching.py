@@ -8,14 +8,16 @@ Item = TypeVar("Item")
 BATCH_CHARACTERS = 4_000_000
 
 
-def pieces(items: Iterable[Item], characters: Callable[[Item], int], most: int) -> Iterator[list[Item]]:
-    """Lists of up to `most` items, which end once they hold `BATCH_CHARACTERS`."""
+def pieces(
+    items: Iterable[Item], size_of: Callable[[Item], int], most: int, full: int = BATCH_CHARACTERS
+) -> Iterator[list[Item]]:
+    """Lists of up to `most` items, which end once their sizes make them `full`."""
     piece = []
     size = 0
     for item in items:
         piece.append(item)
-        size += characters(item)
-        if len(piece) == most or size >= BATCH_CHARACTERS:
+        size += size_of(item)
+        if len(piece) == most or size >= full:
             yield piece
             piece = []
             size = 0

@@ -1,15 +1,21 @@
 """Does any kind of job in one call of the library, with no database."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import fields
+from functools import partial
 from inspect import Parameter, signature
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from sensemill.batching import pieces
 from sensemill.errors import InputError
 from sensemill.garbage import uncollected
 from sensemill.kinds import JobKind, Rows
-from sensemill.options import default_of
-from sensemill.records import Use, Word
+from sensemill.options import Options, default_of
+from sensemill.records import Sentence, Use, Word
+
+if TYPE_CHECKING:
+    from sensemill.inputs.choice import Named
+    from sensemill.inputs.opened import Inputs
 
 Words = str | Iterable[str | tuple[str, str] | Word]
 Uses = Iterable[tuple[str, str] | Use]
@@ -39,19 +45,8 @@ def as_words(words: Words) -> list[Word]:
 
 def call(kind: JobKind, items: Iterable[Any] | None, keywords: Mapping[str, Any]) -> list[Any]:
     """The rows for some words or uses, or for all words. `keywords_of` lists the keywords."""
-    from sensemill.inputs.choice import Named
-    from sensemill.inputs.opened import Inputs
-    from sensemill.resources.store import Store
-
-    given = dict(keywords)
-    store = given.pop("store", None) or Store()
-    refs = {role: given.pop(role, None) for role in kind.roles}
-    named = Named(given.pop("lang", ""), refs, store, given.pop("encoding", ""))
-    options = kind.options.of(given)
-
-    def inputs_for(language: str) -> Inputs:
-        return Inputs(language, kind.choose(named.choice(language), options), store)
-
+    named, options = _read_keywords(kind, keywords)
+    inputs_for = partial(_inputs, kind, named, options)
     if items is not None:
         asked: list[Any] = [Use(*use) for use in items] if kind.reads == "uses" else as_words(items)
     elif kind.all_words:
@@ -67,3 +62,27 @@ def call(kind: JobKind, items: Iterable[Any] | None, keywords: Mapping[str, Any]
     if kind.ranked_by:
         found.sort(key=lambda row: -(getattr(row, kind.ranked_by) or 0))
     return found
+
+
+def stream(kind: JobKind, sentences: Iterable[Sentence], keywords: Mapping[str, Any]) -> Iterator[Any]:
+    """The rows for sentences of one language, which are read a batch at a time."""
+    named, options = _read_keywords(kind, keywords)
+    answer = kind.open(_inputs(kind, named, options, named.language), options)
+    batches = pieces(sentences, lambda sentence: len(sentence.text), kind.batch_size)
+    return (row for batch in batches for rows in answer(batch) for row in rows)
+
+
+def _read_keywords(kind: JobKind, keywords: Mapping[str, Any]) -> tuple["Named", Options]:
+    from sensemill.inputs.choice import Named
+    from sensemill.resources.store import Store
+
+    given = dict(keywords)
+    store = given.pop("store", None) or Store()
+    refs = {role: given.pop(role, None) for role in kind.roles}
+    return Named(given.pop("lang", ""), refs, store, given.pop("encoding", "")), kind.options.of(given)
+
+
+def _inputs(kind: JobKind, named: "Named", options: Options, language: str) -> "Inputs":
+    from sensemill.inputs.opened import Inputs
+
+    return Inputs(language, kind.choose(named.choice(language), options), named.store)

@@ -7,12 +7,25 @@ from sensemill.kinds import JobKind
 from sensemill.linking.job import LINK, Link, link
 from sensemill.mfs.job import MFS, Answer, usual_senses
 from sensemill.scoring.job import SCORE, Score, score
+from sensemill.tagging.job import TAG, TaggedWord, tag, tag_lazily
 from sensemill.training.job import TRAIN
 
-JOBS = {kind.name: kind for kind in (MFS, DISCOVER, SCORE, LINK, TRAIN, ACCURACY, REPORT, HIDDEN)}
+JOBS = {kind.name: kind for kind in (MFS, TAG, DISCOVER, SCORE, LINK, TRAIN, ACCURACY, REPORT, HIDDEN)}
 
 # What `sensemill` exports of the jobs.
-__all__ = ["Answer", "Finding", "Link", "Score", "discover", "link", "score", "usual_senses"]
+__all__ = [
+    "Answer",
+    "Finding",
+    "Link",
+    "Score",
+    "TaggedWord",
+    "discover",
+    "link",
+    "score",
+    "tag",
+    "tag_lazily",
+    "usual_senses",
+]
 
 
 def kind_named(name: str) -> JobKind:

@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from sensemill.inputs.choice import Choice
     from sensemill.inputs.opened import Chosen, Inputs
 
-Reads = Literal["words", "uses", "labels", "scores", "nothing"]
-"""One job's input: a `Word`, a `Use`, all `Label`s of a language, a score run's `Judged` uses, or None."""
+Reads = Literal["words", "uses", "text", "labels", "scores", "nothing"]
+"""A job's input: a `Word`, a `Word`, `Use` or `Sentence`, a language's `Label`s, `Judged` uses, or None."""
 
 Rows = Sequence[tuple[Any, ...]]
 """One job's result."""
@@ -72,7 +72,7 @@ class JobKind:
 
     @property
     def takes_file(self) -> bool:
-        return self.reads in ("words", "uses", "labels")
+        return self.reads in ("words", "uses", "text", "labels")
 
     @property
     def needs_input(self) -> bool:

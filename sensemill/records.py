@@ -24,6 +24,20 @@ class Use(NamedTuple):
     end: int | None = None
 
 
+class Sentence(NamedTuple):
+    """A sentence of a `document`, by its `number` there from 1 and the offset of its `start`.
+
+    One that came with its own tokens has them as the lines of a `conllu` block.
+    """
+
+    text: str
+    document: str = ""
+    number: int = 1
+    start: int = 0
+    conllu: str = ""
+    language: str = ""
+
+
 class Label(NamedTuple):
     """A use with the senses that people accept for it; none if its sense is unlisted."""
 

@@ -7,8 +7,11 @@ from typing import Any, Literal, NamedTuple, Protocol, Self
 
 from sensemill.errors import SensemillError
 
-ROLES = ("lexicon", "vectors", "model", "corpus")
+ROLES = ("lexicon", "vectors", "model", "corpus", "encoder")
 """The kinds of resource that a user can name for a run."""
+
+NO_ENCODER = "none"
+"""Stands in place of an encoder's name, to do without one."""
 
 RunState = Literal["preparing", "running", "done", "cancelled", "failed"]
 ACTIVE = ("preparing", "running")
@@ -19,7 +22,8 @@ JobState = Literal["queued", "running", "done", "failed", "cancelled"]
 class Request:
     """A submission without its words. A resource written `de=NAME` serves that language alone.
 
-    `encoding` is that of its list, dictionary and corpus, where they are not UTF-8.
+    `files` are the texts of a job that reads text: paths for a command, and uploads for a server.
+    `encoding` is that of its list, texts, dictionary and corpus, where they are not UTF-8.
     """
 
     kind: str = "mfs"
@@ -28,6 +32,8 @@ class Request:
     vectors: Sequence[str] = ()
     model: Sequence[str] = ()
     corpus: Sequence[str] = ()
+    encoder: Sequence[str] = ()
+    files: Sequence[str] = ()
     options: Mapping[str, Any] = field(default_factory=dict)
     title: str = ""
     encoding: str = ""

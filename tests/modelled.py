@@ -22,7 +22,7 @@ def discoverer_for(lexicon, model, options=None, **resources):
     return Discoverer(Prototypes(lexicon, model, options, **resources), options)
 
 
-def default_inputs(model, lexicon=None):
+def default_inputs(model, lexicon=None, *, encoder=None, language=""):
     """What `score` opens for this model and lexicon."""
-    named = Named("", {"model": model, "lexicon": lexicon}, Store())
+    named = Named(language, {"model": model, "lexicon": lexicon, "encoder": encoder}, Store())
     return Inputs(named.language, SCORE.choose(named.choice(named.language), ScoreOptions()), named.store)

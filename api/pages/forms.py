@@ -65,6 +65,7 @@ class RunForm(BaseModel):
     vectors: str = ""
     model: str = ""
     corpus: str = ""
+    encoder: str = ""
     title: str = Field("", max_length=500)
 
     def request(self, kind: JobKind, title: str = "") -> Request:

@@ -14,7 +14,7 @@ from api.pages.rendering import page, page_router, redirect
 from api.pages.wording import LANGUAGES
 from sensemill import limits, runs
 from sensemill.arrays import Strings
-from sensemill.errors import InputError, NotFoundError
+from sensemill.errors import InputError
 from sensemill.lexicons import Lexicon
 from sensemill.resources import uploads
 from sensemill.resources.resource import Resource
@@ -64,10 +64,8 @@ def resource(request: Request, service: Runs, id: str) -> Response:
 
 
 def _resource_page(request: Request, service: Service, id: str, notices: list[str]) -> Response:
-    if not (found := service.backend.store.stored(id)):
-        raise NotFoundError(f"there is no stored resource {id[:100]!r}")
-    counts, rows = _contents(found)
-    info = next(info for info in service.resources() if info.id == found.id)
+    counts, rows = _contents(service.stored(id))
+    info = service.describe(id)
     return page(request, "resource", info=info, counts=counts, rows=rows, notices=notices)
 
 

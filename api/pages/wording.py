@@ -38,6 +38,7 @@ _GROUPS = {
     "no_vector": "no vector",
     "too_rare": "too rare in the corpus",
     "not_in_text": "the word is not in the text",
+    "name": "name",
     "no_context": "no known word around it",
 }
 

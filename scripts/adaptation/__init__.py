@@ -1,1 +1,1 @@
-"""Trains the low-rank update that makes a pretrained encoder tell a word's senses apart."""
+"""Fits the adaptation that makes a pretrained encoder tell a word's senses apart."""

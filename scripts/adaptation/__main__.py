@@ -1,168 +1,80 @@
-"""python -m scripts.adaptation SEMCOR MODEL_FOLDER OUT [--steps N] [--threads N]
+"""python -m scripts.adaptation MODEL_FOLDER WORK_FOLDER OUT [--steps N | --updates FILE] [--threads N]
 
-Needs PyTorch. OUT is a safetensors file. Run it again to resume from the checkpoint beside that.
+Needs PyTorch, and SemCor and the treebanks in the folder `training` of the benchmarks' data. Run it again to go
+on from what it has kept in WORK_FOLDER. --updates skips the first stage, and takes an adaptation's updates.
 """
 
 import argparse
-import random
-import time
-from collections.abc import Sequence
-from itertools import accumulate
+import json
 from pathlib import Path
-from typing import NamedTuple
 
 import torch
-from safetensors.torch import save_file
-from torch.nn import functional
 
-from scripts.adaptation.material import Entry, Marked, describe, describe_without_gloss, read_entries
-from scripts.adaptation.network import Network
+from benchmarks.inputs import DATA
+from scripts.adaptation import heads, updates
+from scripts.adaptation.features import Features, features_of
+from scripts.adaptation.held_out import calibrated
+from scripts.adaptation.tasks import Tasks, read_tasks
 from sensemill import load_lexicon
-from sensemill.lexicons import Lexicon
+from sensemill.arrays import Array
+from sensemill.encoders.adaptation import Adaptation
+from sensemill.resources.sources import file_digest
 
-_ENTRIES_IN_BATCH, _MOST_USES, _MOST_SENSES = 14, 6, 7
-_RATE, _HEAD_RATE, _WARM_UP = 8e-4, 1e-2, 40
-_WITHOUT_GLOSS = 0.15  # the share of entries that are described by related words alone
-_EXAMPLE_WORTH = 0.6  # beside a tagged use; examples are short and easy
-_UNSEEN = 0.15  # the weight of a sense with no use, where one use weighs 1
-_FALSE_SENSE_WEIGHT = 0.25
-_PRIOR_WEIGHT = 0.7
-_CHECKPOINT_STEPS, _REPORT_STEPS, _REPORTED_ENTRIES = 50, 500, 150
-_CREDIT = "Fitted to SemCor 3.0 and WordNet 3.0, Princeton University, under the WordNet licence"
+_CREDIT = (
+    "Fitted to SemCor 3.0 and WordNet 3.0 (Princeton University, WordNet licence), and to the Universal "
+    "Dependencies treebanks EWT, GSD and Talbanken (CC BY-SA 4.0) and MarkIT (CC BY 4.0)"
+)
 
 
-class Group(NamedTuple):
-    """Some uses of one entry. `answers` are places in `senses`, and `shares` how often each is drawn."""
-
-    uses: list[Marked]
-    answers: list[int]
-    senses: list[Marked]
-    shares: list[float]
-
-
-class Head(torch.nn.Module):
-    """Turns a cosine into log-odds against the false sense."""
-
-    def __init__(self):
-        super().__init__()
-        self.log_scale = torch.nn.Parameter(torch.tensor(2.7))
-        self.threshold = torch.nn.Parameter(torch.tensor(0.5))
-
-    def forward(self, cosines: torch.Tensor) -> torch.Tensor:
-        return self.log_scale.exp() * (cosines - self.threshold)
+def fitted_heads(features: Features, last: Array, tasks: Tasks) -> dict:
+    """`last` has the words' vectors at the last layer, which their `features` stop short of."""
+    words = tasks.words
+    of_uses, of_senses = map(heads.Standardised.of, features)
+    arrays = {"uses.centre": of_uses.centre.numpy(), "senses.centre": of_senses.centre.numpy()}
+    arrays |= heads.distil(of_uses, last, features.senses, words)
+    arrays["senses.distilled.bias"] = arrays["senses.centre"] @ arrays["senses.distilled"]
+    return arrays | heads.fit_senses(of_uses, of_senses, tasks) | heads.fit_classes(of_uses, words)
 
 
-def amounts(entry: Entry) -> list[float]:
-    """How much material each sense has."""
-    return [
-        len(entry.tagged.get(synset, ())) + _EXAMPLE_WORTH * len(entry.examples.get(synset, ()))
-        for synset in entry.synsets
-    ]
+def stored(adaptation: Adaptation, path: Path) -> Adaptation:
+    """With its numbers rounded as its file has them."""
+    adaptation.write(path)
+    return Adaptation.read(path)
 
 
-def draw_group(entry: Entry, wordnet: Lexicon, generator: random.Random) -> Group:
-    """Rare senses are drawn more often than they occur, since they are what the prior gets wrong."""
-    weights = dict(zip(entry.synsets, (amount**0.6 for amount in amounts(entry)), strict=True))
-    drawn = {}
-    for synset in generator.choices(entry.synsets, list(weights.values()), k=_MOST_USES):
-        drawn[generator.choice(entry.tagged.get(synset, []) + entry.examples.get(synset, []))] = synset
-    synsets = list(dict.fromkeys(drawn.values()))
-    rivals = [synset for synset in entry.synsets if synset not in synsets]
-    rivals.sort(key=lambda synset: generator.expovariate(weights[synset] + 0.5))
-    synsets += rivals[: min(_MOST_SENSES - len(synsets), len(drawn) + 2)]
-    if generator.random() < _WITHOUT_GLOSS:
-        senses = [describe_without_gloss(wordnet, entry.lemma, synset, generator) for synset in synsets]
-    else:
-        senses = [describe(wordnet, entry.lemma, synset) for synset in synsets]
-    answers = [synsets.index(synset) for synset in drawn.values()]
-    return Group(list(drawn), answers, senses, [weights[synset] + _UNSEEN for synset in synsets])
-
-
-def cosines_of(network: Network, groups: Sequence[Group]) -> list[torch.Tensor]:
-    """For each group, by use and sense."""
-    parts = [texts for group in groups for texts in (group.uses, group.senses)]
-    vectors = network([text for texts in parts for text in texts]).split([len(texts) for texts in parts])
-    return [uses @ senses.T for uses, senses in zip(vectors[::2], vectors[1::2], strict=True)]
-
-
-def loss_of(group: Group, logits: torch.Tensor) -> torch.Tensor:
-    """The shares are added to the logits, so that the encoder learns the evidence and not the prior."""
-    answers = torch.tensor(group.answers)
-    choice = functional.cross_entropy(logits + torch.tensor(group.shares).log(), answers, reduction="sum")
-    is_answer = functional.one_hot(answers, len(group.senses)).bool()
-    # The right sense must beat the false sense, which must beat the others once the right one is hidden.
-    listed = functional.softplus(-logits[is_answer]).sum()
-    hidden = functional.softplus(logits.masked_fill(is_answer, -1e4).logsumexp(dim=1)).sum()
-    return choice + _FALSE_SENSE_WEIGHT * (listed + hidden)
-
-
-@torch.no_grad()
-def report(network: Network, head: Head, entries: Sequence[Entry], wordnet: Lexicon) -> str:
-    """Accuracy on the held-out documents' uses of ambiguous words."""
-    right = torch.zeros(3)
-    for entry in entries:
-        uses, labels = zip(*entry.held_out[:8], strict=True)
-        senses = [describe(wordnet, entry.lemma, synset) for synset in entry.synsets]
-        logits = head(cosines_of(network, [Group(list(uses), [], senses, [])])[0])
-        prior = torch.tensor([len(entry.tagged.get(synset, ())) + 0.5 for synset in entry.synsets]).log()
-        for way, scores in enumerate([prior.expand_as(logits), logits, logits + _PRIOR_WEIGHT * prior]):
-            chosen = scores.argmax(dim=1).tolist()
-            right[way] += sum(entry.synsets[place] in own for place, own in zip(chosen, labels, strict=True))
-    total = sum(len(entry.held_out[:8]) for entry in entries)
-    return "prior {:.1%}, encoder {:.1%}, both {:.1%}".format(*right / total) + f" of {total} held-out uses"
-
-
-def train(semcor: Path, model: Path, out: Path, steps: int) -> None:
-    torch.manual_seed(1)
+def main(model: Path, work: Path, out: Path, steps: int, earlier: Path | None) -> None:
+    work.mkdir(parents=True, exist_ok=True)
     wordnet = load_lexicon("wordnet")
-    entries = [entry for entry in read_entries(semcor, wordnet) if any(amounts(entry))]
-    # An entry whose uses all have one sense teaches less than one with a contrast.
-    weights = list(accumulate(sum(amount**0.6 for amount in amounts(entry)) ** 1.15 for entry in entries))
-    reported = random.Random(0).sample([entry for entry in entries if entry.held_out], _REPORTED_ENTRIES)
-    network, head = Network(model), Head()
-    rates = [(network, _RATE), (head, _HEAD_RATE)]
-    optimizer = torch.optim.AdamW([{"params": part.parameters()} for part, _ in rates], weight_decay=0)
-    parts = {"network": network, "head": head, "optimizer": optimizer}
-    checkpoint, done = out.with_suffix(".checkpoint"), 0
-    if checkpoint.exists():
-        state = torch.load(checkpoint)
-        done = state["done"]
-        for name, part in parts.items():
-            part.load_state_dict(state[name])
-    losses, began = [], time.monotonic()
-    for step in range(done + 1, steps + 1):
-        generator = random.Random(step)
-        chosen = generator.choices(entries, cum_weights=weights, k=_ENTRIES_IN_BATCH)
-        groups = [draw_group(entry, wordnet, generator) for entry in chosen]
-        pairs = zip(groups, cosines_of(network, groups), strict=True)
-        loss = sum(loss_of(group, head(cosines)) for group, cosines in pairs)
-        loss = loss / sum(len(group.uses) for group in groups)
-        for settings, (_, rate) in zip(optimizer.param_groups, rates, strict=True):
-            # The rate stays high for the first half, and then falls to nothing.
-            settings["lr"] = rate * min(step / _WARM_UP, 1, 2 * (steps + 1 - step) / steps)
-        optimizer.zero_grad()
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
-        optimizer.step()
-        losses.append(loss.item())
-        if step % _CHECKPOINT_STEPS == 0 or step == steps:
-            state = {name: part.state_dict() for name, part in parts.items()}
-            torch.save(state | {"done": step}, checkpoint.with_suffix(".partial"))
-            checkpoint.with_suffix(".partial").replace(checkpoint)
-            print(f"{step}: loss {sum(losses) / len(losses):.3f}, {time.monotonic() - began:.0f} s", flush=True)
-            losses = []
-        if step % _REPORT_STEPS == 0 or step == steps:
-            print(f"{step}: {report(network, head, reported, wordnet)}", flush=True)
-    about = {name: str(value.item()) for name, value in head.named_parameters()} | {"steps": str(steps)}
-    save_file(network.updates(), out, about | {"credit": _CREDIT})
+    training = DATA / "training"
+    if earlier:
+        arrays = {
+            name: own for name, own in Adaptation.read(earlier).arrays.items() if name.startswith("encoder.")
+        }
+    else:
+        arrays = updates.train(training / "semcor.jsonl.xz", model, wordnet, work / "checkpoint", steps)
+    layers = json.loads((model / "config.json").read_bytes())["num_hidden_layers"]
+    middle, early, last = layers - 4, layers - 2, layers
+    meta = {
+        "base": file_digest(model / "model.safetensors"),
+        "taps": {"uses": [middle, early], "senses": [middle, last]},
+        "credit": _CREDIT,
+    }
+    first_stage = stored(Adaptation(arrays, meta), work / "updates.safetensors")
+    tasks = read_tasks(training, wordnet)
+    every = features_of(tasks, model, first_stage, [middle, early, last], work)
+    features = Features(every.uses[:, :2], every.senses[:, ::2])
+    arrays = first_stage.arrays | fitted_heads(features, every.uses[:, 2, 0], tasks)
+    arrays = stored(Adaptation(arrays, meta), work / "heads.safetensors").arrays
+    Adaptation(arrays, meta | calibrated(arrays, features, tasks)).write(out)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(usage=__doc__)
-    for name in ("semcor", "model", "out"):
+    for name in ("model", "work", "out"):
         parser.add_argument(name, type=Path)
-    parser.add_argument("--steps", type=int, default=2000)
+    parser.add_argument("--steps", type=int, default=1600)
+    parser.add_argument("--updates", type=Path)
     parser.add_argument("--threads", type=int, default=1)
     arguments = parser.parse_args()
     torch.set_num_threads(arguments.threads)
-    train(arguments.semcor, arguments.model, arguments.out, arguments.steps)
+    main(arguments.model, arguments.work, arguments.out, arguments.steps, arguments.updates)

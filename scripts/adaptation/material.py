@@ -10,14 +10,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from sensemill.encoders import descriptions
 from sensemill.lexicons import Lexicon
 
 _HELD_OUT = 16  # one SemCor document in so many is never trained on
-_GLOSS_WORDS = 24
 _ENDINGS = "s|es|d|ed|ing|r|er|st|est"
 
 
-class Marked(NamedTuple):
+class Around(NamedTuple):
     """A text cut around the word whose vector is wanted."""
 
     before: str
@@ -30,10 +30,11 @@ class Entry:
     """A lemma and part of speech with several senses. Uses are listed by synset."""
 
     lemma: str
+    pos: str
     synsets: list[int]
-    tagged: dict[int, list[Marked]] = field(default_factory=lambda: defaultdict(list))
-    examples: dict[int, list[Marked]] = field(default_factory=lambda: defaultdict(list))
-    held_out: list[tuple[Marked, set[int]]] = field(default_factory=list)
+    tagged: dict[int, list[Around]] = field(default_factory=lambda: defaultdict(list))
+    examples: dict[int, list[Around]] = field(default_factory=lambda: defaultdict(list))
+    held_out: list[tuple[Around, set[int]]] = field(default_factory=list)
 
 
 def read_entries(semcor: Path, wordnet: Lexicon) -> list[Entry]:
@@ -41,40 +42,47 @@ def read_entries(semcor: Path, wordnet: Lexicon) -> list[Entry]:
     for number, (lemma, pos, _) in enumerate(wordnet.words()):
         synsets = wordnet.senses[number].tolist()
         if len(synsets) > 1 and lemma == lemma.lower():
-            entries[lemma, pos] = Entry(lemma, synsets)
+            entries[lemma, pos] = Entry(lemma, pos, synsets)
             _add_examples(entries[lemma, pos], wordnet)
-    with lzma.open(semcor, "rt", encoding="utf-8") as file:
-        for sentence in map(json.loads, file):
-            held_out = zlib.crc32(sentence["document"].encode()) % _HELD_OUT == 0
-            for use in sentence["uses"]:
-                if entry := entries.get((use["word"], use["pos"])):
-                    synsets = set(wordnet.id_index.find(use["senses"]).tolist()) & set(entry.synsets)
-                    _add_use(entry, _marked(sentence["text"], use["start"], use["end"]), synsets, held_out)
+    for sentence in read_semcor(semcor):
+        for use in sentence["uses"]:
+            if entry := entries.get((use["word"], use["pos"])):
+                synsets = set(wordnet.id_index.find(use["senses"]).tolist()) & set(entry.synsets)
+                around = _marked(sentence["text"], use["start"], use["end"])
+                _add_use(entry, around, synsets, is_held_out(sentence))
     return list(entries.values())
 
 
-def describe(wordnet: Lexicon, lemma: str, synset: int) -> Marked:
-    """A sense as `word: synonyms, hypernym; gloss`."""
-    related = _words(wordnet, [synset], lemma, 3) + _words(wordnet, wordnet.hypernyms[synset][:1], lemma, 1)
-    gloss = " ".join(wordnet.glosses[synset].split()[:_GLOSS_WORDS])
-    return Marked("", lemma, f": {', '.join(related)}; {gloss}" if related else f": {gloss}")
+def read_semcor(path: Path) -> list[dict]:
+    with lzma.open(path, "rt", encoding="utf-8") as file:
+        return list(map(json.loads, file))
 
 
-def describe_without_gloss(wordnet: Lexicon, lemma: str, synset: int, generator: random.Random) -> Marked:
+def is_held_out(sentence: dict) -> bool:
+    return zlib.crc32(sentence["document"].encode()) % _HELD_OUT == 0
+
+
+def describe(wordnet: Lexicon, lemma: str, synset: int) -> Around:
+    return Around("", lemma, f": {descriptions.describe(wordnet, lemma, synset).explanation}")
+
+
+def describe_without_gloss(wordnet: Lexicon, lemma: str, synset: int, generator: random.Random) -> Around:
+    return Around("", lemma, f": {by_relatives(wordnet, lemma, synset, generator).explanation}")
+
+
+def by_relatives(
+    wordnet: Lexicon, lemma: str, synset: int, generator: random.Random
+) -> descriptions.Description:
     """A sense as a lexicon like SALDO knows it: by a few related words."""
     neighbours = wordnet.neighbours[synset].tolist()
-    related = _words(wordnet, [synset], lemma, 2) + _words(wordnet, wordnet.hypernyms[synset][:1], lemma, 1)
-    for neighbour in generator.sample(neighbours, min(4, len(neighbours))):
-        related += _words(wordnet, [neighbour], lemma, 1)
-    return Marked("", lemma, f": {', '.join(dict.fromkeys(related))}")
+    relatives = [
+        *wordnet.hypernyms[synset][:1].tolist(),
+        *generator.sample(neighbours, min(4, len(neighbours))),
+    ]
+    return descriptions.describe_by_relatives(wordnet, lemma, synset, relatives)
 
 
-def _words(wordnet: Lexicon, synsets, lemma: str, most: int) -> list[str]:
-    members = [word for synset in synsets for word in wordnet.terms.take(wordnet.members[synset])]
-    return [word for word in members if word.lower() != lemma][:most]
-
-
-def _add_use(entry: Entry, use: Marked, synsets: set[int], held_out: bool) -> None:
+def _add_use(entry: Entry, use: Around, synsets: set[int], held_out: bool) -> None:
     if synsets and held_out:
         entry.held_out.append((use, synsets))
     elif len(synsets) == 1:
@@ -93,6 +101,6 @@ def _add_examples(entry: Entry, wordnet: Lexicon) -> None:
             entry.examples[synset].append(_marked(text, *match.span()))
 
 
-def _marked(text: str, start: int, end: int) -> Marked:
+def _marked(text: str, start: int, end: int) -> Around:
     pieces = (text[:start], text[start:end], text[end:])
-    return Marked(*(piece.replace("``", '"').replace("''", '"').strip() for piece in pieces))
+    return Around(*(piece.replace("``", '"').replace("''", '"').strip() for piece in pieces))

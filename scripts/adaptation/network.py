@@ -10,7 +10,8 @@ from tokenizers import Tokenizer
 from torch import nn
 from torch.nn import functional
 
-from scripts.adaptation.material import Marked
+from scripts.adaptation.material import Around
+from sensemill.encoders.compiling import first_position
 
 RANK = 16
 _FROZEN_LAYERS = 2
@@ -23,7 +24,7 @@ _UPDATED = (
 )
 _REACH = 22  # tokens on each side of a use
 _SENSE_TOKENS = 40
-_TEXTS_IN_ATTENTION = 32
+_TEXTS_IN_ATTENTION = 16
 
 
 class Network(nn.Module):
@@ -35,7 +36,7 @@ class Network(nn.Module):
         self._layers = config["num_hidden_layers"]
         self._heads = config["num_attention_heads"]
         self._epsilon = config["layer_norm_eps"]
-        self._first_position = config["pad_token_id"] + 1 if "roberta" in config["model_type"] else 0
+        self._first_position = first_position(config)
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json")).compile()
         self._opening, self._closing = self._tokenizer.encode("", padding=None).ids
         self._weights = {name: w.bfloat16() for name, w in load_file(folder / "model.safetensors").items()}
@@ -48,14 +49,13 @@ class Network(nn.Module):
                 self.down[_key(name)] = torch.randn(RANK, inputs) / inputs**0.5
                 self.up[_key(name)] = torch.zeros(outputs, RANK)
 
-    def updates(self) -> dict[str, torch.Tensor]:
-        return {
-            f"{key.replace('/', '.')}.{side}": matrix.detach().half()
-            for side, matrices in (("down", self.down), ("up", self.up))
-            for key, matrix in matrices.items()
-        }
+    def updates(self) -> dict:
+        """As an adaptation holds them, each with a row for each rank."""
+        downs = {f"{key}.down": matrix for key, matrix in self.down.items()}
+        ups = {f"{key}.up": matrix.T for key, matrix in self.up.items()}
+        return {key.replace("/", "."): matrix.detach().numpy() for key, matrix in (downs | ups).items()}
 
-    def forward(self, texts: Sequence[Marked]) -> torch.Tensor:
+    def forward(self, texts: Sequence[Around]) -> torch.Tensor:
         """For each text, the direction of the mean of its word's token vectors."""
         encoded = self._encoded(texts)
         order = sorted(range(len(texts)), key=lambda text: len(encoded[text][0]))
@@ -76,7 +76,7 @@ class Network(nn.Module):
         sums = torch.zeros(len(texts), hidden.shape[1]).index_add(0, owners, hidden.float())
         return functional.normalize(sums)
 
-    def _encoded(self, texts: Sequence[Marked]) -> list[tuple[list[int], list[bool]]]:
+    def _encoded(self, texts: Sequence[Around]) -> list[tuple[list[int], list[bool]]]:
         """Each text's token ids, and which of them are its word's."""
         pieces = [piece for text in texts for piece in text]
         batch = self._tokenizer.encode_batch(pieces, add_special_tokens=False, padding=None, truncation=None)

@@ -12,6 +12,7 @@ from sensemill import progress
 from sensemill.client.desk import RemoteDesk
 from sensemill.client.http import Connection, as_form
 from sensemill.errors import NotFoundError, SensemillError, TransientError
+from sensemill.jobs import JOBS
 from sensemill.records import Use, Word
 from sensemill.resources import catalogue
 from sensemill.resources.sources import file_digest, files_in
@@ -36,18 +37,20 @@ class Client:
         self.desk = RemoteDesk(self._server)
 
     def submit(self, items: Iterable[str | Word | Use] | None = None, *, key: str = "", **request: Any) -> Run:
-        """Start a run on words or uses. The keywords are those of `sensemill.runs.Request`.
+        """Start a run on words, uses or texts. The keywords are those of `sensemill.runs.Request`.
 
         A resource is a name on the server, or a `Path`, which is uploaded. Submitting twice under one `key`
         gives the same run.
         """
-        for kind in request.keys() & ROLES:
+        for kind in request.keys() & {*ROLES, "files"}:
             refs = [request[kind]] if isinstance(request[kind], str | Path) else request[kind]
             request[kind] = [self.upload(ref) if isinstance(ref, Path) else ref for ref in refs]
         body = dataclasses.asdict(Request(**request))
         if items is not None:
             listed = [items] if isinstance(items, str) else list(items)
             field = "uses" if listed and isinstance(listed[0], Use) else "words"
+            if body["kind"] in JOBS and JOBS[body["kind"]].reads == "text":
+                field = "texts"
             body[field] = [item if isinstance(item, str) else item._asdict() for item in listed]
         return Run.from_json(self._server.submit("/runs", key, json=body))
 
@@ -167,7 +170,7 @@ class Client:
 
     def fetch_resource(self, id: str, folder: Path) -> None:
         """Fill a folder with a compiled resource. The store checks what arrives."""
-        for name in self._server.json("GET", f"/resources/{id}")["files"]:
+        for name in self._server.json("GET", f"/resources/{id}/files"):
             with (folder / Path(name).name).open("wb") as file:
                 file.writelines(self._server.download(f"/resources/{id}/files/{name}"))
 

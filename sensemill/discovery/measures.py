@@ -1,6 +1,5 @@
 """What the kinds of finding share: intervals and weights."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -8,25 +7,21 @@ import numpy as np
 from sensemill.arrays import Array
 from sensemill.discovery.signs import Signs
 from sensemill.evidence.concordance import Sample
+from sensemill.evidence.intervals import interval
 
 _READ = 16  # sentences read for their signs
 _KIND_WEIGHTS = {"name": 0.25, "foreign": 0.2, "debris": 0.1}  # these rank below any likely sense
-_Z = 1.96  # for 95%
 _PARTS = 300  # of a corpus; each counts as one place
 _MANY_PLACES = 12  # a finding met in so many counts half
 
 
 def extent(share: float, seen: int, total: int) -> dict[str, Any]:
     """A finding's columns for a share among `seen` of a word's `total` uses, with Wilson's interval."""
-    pull = _Z**2 / seen
-    middle = share + pull / 2
-    half = math.sqrt(pull * (share * (1 - share) + pull / 4))
-    low = max(0.0, (middle - half) / (1 + pull))
-    high = min(1.0, (middle + half) / (1 + pull))
+    low, high = interval(share, seen)
     return {
         "share": share,
-        "low": min(low, share),
-        "high": max(high, share),
+        "low": float(low),
+        "high": float(high),
         "uses": round(share * total),
         "total": total,
     }

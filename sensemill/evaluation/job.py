@@ -11,7 +11,7 @@ from sensemill.kinds import AnswerBatch, JobKind, Rows
 from sensemill.mfs.job import MFS, BlindOptions, MfsOptions
 from sensemill.options import Options, option
 from sensemill.records import Label
-from sensemill.scoring.job import SCORE
+from sensemill.scoring.job import SCORE, ScoreOptions
 
 if TYPE_CHECKING:
     from sensemill.evaluation.auc import Judged
@@ -79,10 +79,9 @@ def _open_accuracy(inputs: "Inputs", options: BlindOptions) -> AnswerBatch:
 def _open_hidden(inputs: "Inputs", options: PrototypeOptions) -> AnswerBatch:
     from sensemill.evaluation.labels import in_own_ids
     from sensemill.evaluation.unlisted import hidden_senses
-    from sensemill.evidence.prototypes import Prototypes
     from sensemill.scoring.scorer import Scorer
 
-    scorer = Scorer.with_model(Prototypes.of(inputs, options))
+    scorer = Scorer.of(inputs, ScoreOptions(**vars(options)))
 
     def measure(labels: Sequence[Label]) -> Rows:
         if not (judged := hidden_senses(in_own_ids(labels, inputs.lexicon), scorer)):

@@ -18,6 +18,7 @@ class Candidates(NamedTuple):
     """A word's `senses`, as synsets of `lexicon` in the order of their ids.
 
     `own` holds all its synsets, hidden ones and other parts of speech too. No description may enter them.
+    `entries` are those that the word's spelling finds, and it `is_cut` if only some senses are listed for it.
     """
 
     lexicon: Lexicon
@@ -25,6 +26,8 @@ class Candidates(NamedTuple):
     senses: Array
     own: Array
     lacking: str = "unknown"  # the status of a word with no senses
+    entries: Array = np.empty(0, np.int32)
+    is_cut: bool = False
 
 
 class Inventory:
@@ -54,10 +57,11 @@ class Inventory:
         lexicon = self.source.covering(asked, Feature.HYPERNYM_GLOSS)
         lemmas = [word.word for word in asked] if lexicon.whole else _fetched_lemmas(lexicon, asked)
         fitting, everything = self._synsets(lexicon, asked)
+        entries = lexicon.find(asked).entries
         found = []
         for place, (word, lemma) in enumerate(zip(words, lemmas, strict=True)):
             candidates = self._cut_down(
-                word.word, Candidates(lexicon, lemma, fitting[place], everything[place])
+                word.word, Candidates(lexicon, lemma, fitting[place], everything[place], entries=entries[place])
             )
             if not len(candidates.senses):
                 candidates = candidates._replace(lacking=why_unlisted(word, self.source.at_hand))
@@ -91,7 +95,7 @@ class Inventory:
         """Only the listed senses. Of those, the ones of the word's part of speech, if there are any."""
         if not self._listed:
             return candidates
-        lexicon, lemma, senses, own, _ = candidates
+        lexicon, lemma, senses, own = candidates[:4]
         ids = self._listed.get(key_of(word), self._listed.get(key_of(lemma)))
         if ids is None:
             return candidates
@@ -99,7 +103,7 @@ class Inventory:
         listed = listed[listed >= 0]  # BabelNet's ids are known only among the senses that were fetched
         in_class = np.intersect1d(listed, senses)
         senses = np.union1d(in_class, np.setdiff1d(listed, own)) if len(in_class) else listed
-        return Candidates(lexicon, lemma, senses, np.union1d(own, listed))
+        return candidates._replace(senses=senses, own=np.union1d(own, listed), is_cut=True)
 
 
 def _fetched_lemmas(lexicon: Lexicon, words: Sequence[Word]) -> list[str]:

@@ -37,6 +37,17 @@ class Sample(Sequence[Use]):
     def __iter__(self) -> Iterator[Use]:
         return iter(self[:])
 
+    def take(self, places: Array) -> "Sample":
+        return Sample(self.corpora, self.numbers[places], self.positions[places], self.total)
+
+    def classes(self) -> Array:
+        """Each use's place in `tags.CLASSES`, which is 0 unless its corpus has tags."""
+        classes = np.zeros(len(self), np.uint8)
+        for number, corpus in enumerate(self.corpora):
+            if corpus.classes is not None:
+                classes[self.numbers == number] = corpus.classes[self.positions[self.numbers == number]]
+        return classes
+
     def sentences(self, places: Array) -> list[Use]:
         found: dict[int, Use] = {}
         for number, corpus in enumerate(self.corpora):

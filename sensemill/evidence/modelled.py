@@ -15,7 +15,6 @@ from sensemill.evidence.weighing import (
     Opinion,
     Question,
     against_false_sense,
-    with_false_sense,
 )
 
 # These two bound the memory of one call.
@@ -62,6 +61,8 @@ class _ModelEvidence:
 class PrototypeEvidence(_ModelEvidence):
     """The paper's equation 3: a use's prototypes, times their links."""
 
+    name = "prototypes"
+
     def _answers(self, targets: Sequence[Target], contexts: Sequence[Array]) -> Iterator[Opinion | Abstention]:
         for target, own, links in zip(targets, contexts, self._prototypes.links(targets), strict=True):
             if not links:
@@ -77,6 +78,8 @@ class PrototypeEvidence(_ModelEvidence):
 
 class StaticEvidence(_ModelEvidence):
     """Compares a use's context with each sense directly, and with the word's other uses in the corpora."""
+
+    name = "static"
 
     def _answers(self, targets: Sequence[Target], contexts: Sequence[Array]) -> Iterator[Opinion | Abstention]:
         likeness = self._prototypes.likeness
@@ -104,11 +107,7 @@ class StaticEvidence(_ModelEvidence):
         for start in range(0, len(contexts), _USES_AT_ONCE):
             part = slice(start, start + _USES_AT_ONCE)
             log_odds[part] = likeness.logits(profile, contexts[part], posteriors[part])
-        if fixed:
-            probabilities = with_false_sense(log_odds) * (
-                1 - posteriors[:, list(fixed)].sum(axis=1, keepdims=True)
-            )
-            for slot, column in fixed.items():
-                probabilities[:, column] += posteriors[:, slot]
-            log_odds = against_false_sense(probabilities)
-        return Opinion(log_odds, is_informed(target, contexts), posteriors.argmax(axis=1))
+        decided = np.zeros((len(contexts), len(target.senses) + 1))
+        for slot, column in fixed.items():
+            decided[:, column] += posteriors[:, slot]
+        return Opinion(log_odds, is_informed(target, contexts), posteriors.argmax(axis=1), decided=decided)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
@@ -28,6 +29,16 @@ class Correction(TypedDict):
     prototype: NotRequired[int]
     prior: NotRequired[float]
     examples: NotRequired[Sequence[Example]]
+
+
+class JudgedUse(TypedDict):
+    """A person's word that a use has `sense`, or none if that is empty. Several senses have spaces between."""
+
+    word: str
+    sense: str
+    text: str
+    start: NotRequired[int | None]
+    end: NotRequired[int | None]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,6 +72,20 @@ class PrototypeOptions(MethodOptions):
 
 def rho_on_option() -> Any:
     return option("prior", "What rho is compared with: the prototype's prior, or the probability of its link.")
+
+
+def judged_option() -> Any:
+    return option((), "Judged uses, which move the encoder's answers for like ones.", flags=(), verdicts="use")
+
+
+def listed_option() -> Any:
+    return option({}, "For some words, the only senses that exist.", read=_read_listed)
+
+
+def _read_listed(path: Path) -> dict[str, list[str]]:
+    from sensemill.files.readers import read_listed
+
+    return read_listed(path)
 
 
 def check_examples(name: str, verdict: Mapping[str, Any]) -> None:

@@ -8,13 +8,17 @@ import numpy as np
 
 from sensemill.adagram.model import Model
 from sensemill.arrays import Array, starts_of
+from sensemill.encoders.encoder import Encoder
 from sensemill.errors import ResourceError
 from sensemill.evidence import paper
 from sensemill.evidence.candidates import Inventory
 from sensemill.evidence.concordance import Concordance
 from sensemill.evidence.corrections import Corrections
+from sensemill.evidence.expected import LexiconExpectations
 from sensemill.evidence.graph import Graph
 from sensemill.evidence.options import PrototypeOptions, RhoTarget
+from sensemill.evidence.portrayal import Portrayal, link_probabilities
+from sensemill.evidence.prior.choosing import prior_for
 from sensemill.evidence.space import Space
 from sensemill.evidence.static import Likeness, link_logits
 from sensemill.evidence.targets import FEWEST_USES, ContextReader, Target, targets_of
@@ -51,8 +55,19 @@ class Links(NamedTuple):
         return [self.corrected.get(slot, column) for slot, column in pairs]
 
 
+class Compared(NamedTuple):
+    """One word's prototypes beside its senses, by the model's vectors alone. See `Links`."""
+
+    log_odds: Array
+    nearest: Array
+    described: Array
+
+
 class Prototypes:
-    """A model beside a lexicon. For the method `best`, pretrained `vectors` and the `corpora` help it."""
+    """A model beside a lexicon. For the method `best`, pretrained `vectors` and the `corpora` help it.
+
+    An `encoder` helps to link it, and then so does the prior, which needs `prior_vectors`.
+    """
 
     def __init__(
         self,
@@ -62,6 +77,8 @@ class Prototypes:
         *,
         vectors: Vectors | None = None,
         corpora: Sequence[Corpus] = (),
+        encoder: Encoder | None = None,
+        prior_vectors: Vectors | None = None,
         store: Store | None = None,
     ):
         if model.language not in ("", lexicon.language):
@@ -83,6 +100,10 @@ class Prototypes:
         if self.options.method == "best":
             space = Space(model, vectors, self.store)
             self.likeness = Likeness(self.graph, model, space, self.concordance, self.contexts)
+        self.portrayal = None
+        if self.likeness and encoder and prior_vectors:
+            prior = prior_for(lexicon, [prior_vectors], self.store, blind=False)
+            self.portrayal = Portrayal(encoder, LexiconExpectations(prior), model, self.concordance)
 
     @classmethod
     def of(cls, inputs: Inputs, options: PrototypeOptions) -> Self:
@@ -93,6 +114,8 @@ class Prototypes:
             options,
             vectors=inputs.vectors,
             corpora=inputs.corpora,
+            encoder=inputs.encoder,
+            prior_vectors=inputs.prior_vectors,
             store=inputs.store,
         )
 
@@ -109,30 +132,45 @@ class Prototypes:
 
     def links(self, targets: Sequence[Target]) -> list[Links | None]:
         """None for a word that cannot be judged: by its status, or since no sense has words in the model."""
-        model = self.model
         usable = [target for target in targets if target.status == "ok"]
-        table = model.rows[np.array([target.id for target in usable], np.int64)]
+        compared = self.compared(usable)
+        if self.portrayal:
+            words = [target.candidates for target in usable]
+            encoded = self.portrayal.log_odds(usable, [own.nearest for own in compared])
+            shares = [expected.shares for expected in self.portrayal.expectations.of(words)]
+            tables = list(map(link_probabilities, encoded, [own.log_odds for own in compared], shares))
+        else:
+            tables = [with_false_sense(own.log_odds) for own in compared]
+        found = []
+        for target, own, probabilities in zip(usable, compared, tables, strict=True):
+            links = self._corrected(target, probabilities, own.nearest, own.described)
+            is_judged = self.portrayal or own.described.any() or len(links.corrected) == len(links.slots)
+            found.append(links if is_judged else None)
+        answers = iter(found)
+        return [next(answers) if target.status == "ok" else None for target in targets]
+
+    def compared(self, targets: Sequence[Target]) -> list[Compared]:
+        """For words that the model can judge."""
+        model = self.model
+        table = model.rows[np.array([target.id for target in targets], np.int64)]
         rows = table[table >= 0]
         nearest = model.neighbours(rows, self.options.neighbours).rows
         if self.likeness:
-            senses = self.likeness.sense_vectors(usable)
+            senses = self.likeness.sense_vectors(targets)
             prototypes = self.likeness.prototype_vectors(rows, nearest)
             logits_of = link_logits
         else:
-            senses = paper.sense_vectors(model, self.graph.neighbours(usable))
+            senses = paper.sense_vectors(model, self.graph.neighbours(targets))
             prototypes = paper.prototype_vectors(model, nearest)
             logits_of = paper.link_logits
         found = []
         row_bounds = pairwise(starts_of((table >= 0).sum(axis=1)).tolist())
-        sense_bounds = pairwise(starts_of([len(target.senses) for target in usable]).tolist())
-        for target, (first, stop), bounds in zip(usable, row_bounds, sense_bounds, strict=True):
+        sense_bounds = pairwise(starts_of([len(target.senses) for target in targets]).tolist())
+        for (first, stop), bounds in zip(row_bounds, sense_bounds, strict=True):
             own = senses[slice(*bounds)]
             described = np.count_nonzero(own, axis=1) > 0
-            probabilities = with_false_sense(logits_of(prototypes[first:stop], own))
-            links = self._corrected(target, probabilities, nearest[first:stop], described)
-            found.append(links if described.any() or len(links.corrected) == len(links.slots) else None)
-        answers = iter(found)
-        return [next(answers) if target.status == "ok" else None for target in targets]
+            found.append(Compared(logits_of(prototypes[first:stop], own), nearest[first:stop], described))
+        return found
 
     def shown_neighbours(self, nearest: Array) -> str:
         words = self.model.words.take(self.model.owners[nearest[nearest >= 0]])

@@ -27,12 +27,13 @@ class Target(NamedTuple):
     lemma: str
     senses: Array
     own: Array
+    candidates: Candidates
 
 
 def targets_of(model: Model, words: Sequence[Candidates]) -> list[Target]:
     ids = model.find([word.lemma for word in words]).tolist()
     return [
-        Target(_status(model, id, word), id, word.lexicon, word.lemma, word.senses, word.own)
+        Target(_status(model, id, word), id, word.lexicon, word.lemma, word.senses, word.own, word)
         for word, id in zip(words, ids, strict=True)
     ]
 

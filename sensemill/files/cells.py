@@ -10,7 +10,7 @@ from itertools import islice
 from sensemill import limits
 from sensemill.errors import InputError, LimitError
 from sensemill.files.decoding import encoding_of
-from sensemill.files.json_rows import is_json, json_rows
+from sensemill.files.json_rows import JsonRows, is_json
 from sensemill.files.lines import Rows, TextFile, as_cell
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars"}
@@ -68,7 +68,7 @@ def sheets_in(data: bytes, name: str, encoding: str = "") -> list[Sheet]:
             raise InputError(f"this is {kind}, not a list or table; save it as text, CSV or xlsx", name)
     text = TextFile(data, encoding_of(data, encoding), name)
     if is_json(text):
-        return [Sheet("", [Layout("JSON", partial(json_rows, text))])]
+        return [Sheet("", [Layout("JSON", JsonRows(text))])]
     delimited = [
         Layout(
             f"{text.encoding} text with {noun}",

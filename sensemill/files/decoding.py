@@ -13,6 +13,8 @@ def encoding_of(data: bytes, stated: str = "", *, strays: int = 0) -> str:
 
     UTF-8 with fewer stray bytes than accented letters, or with no more than `strays`, is still UTF-8.
     """
+    if data.isascii() and b"\0" not in data and not stated:
+        return "UTF-8"
     sound = data.decode("utf-8", "ignore")
     accented = len(sound) - len(sound.encode("ascii", "ignore"))
     stray = len(data) - len(sound.encode())

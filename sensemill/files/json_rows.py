@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -18,39 +19,53 @@ def is_json(text: TextFile) -> bool:
     return bool(_OPENING.match("".join(islice(text.lines(), 20))))
 
 
-def json_rows(text: TextFile) -> Rows:
+class JsonRows:
     """Objects have their keys as a header on line 0. A document's items count as its lines."""
-    try:
-        first = next(_items(text), (0, None))[1]
-        if isinstance(first, list):
-            for number, item in _items(text):
+
+    def __init__(self, text: TextFile):
+        self._text = text
+
+    def __call__(self) -> Rows:
+        try:
+            yield from self._rows()
+        except RecursionError:
+            raise InputError(_TOO_DEEP, self._text.name) from None
+
+    def _rows(self) -> Rows:
+        if isinstance(next(self._items(), (0, None))[1], list):
+            for number, item in self._items():
                 yield number, list(map(as_cell, item if isinstance(item, list) else [item]))
             return
-        columns = list(dict.fromkeys(key for _, item in _items(text) for key in _record(item)))
-        yield 0, columns
-        for number, item in _items(text):
+        yield 0, self._columns
+        for number, item in self._items():
             record = _record(item)
             if isinstance(record.get("word"), dict | list):
-                raise InputError("a word must be a string", text.name, number)
-            yield number, [as_cell(record.get(column)) for column in columns]
-    except RecursionError:
-        raise InputError(_TOO_DEEP, text.name) from None
+                raise InputError("a word must be a string", self._text.name, number)
+            yield number, [as_cell(record.get(column)) for column in self._columns]
+
+    def _items(self) -> Iterator[tuple[int, Any]]:
+        (_, opening), *more = islice(self._lines(), 2)
+        if more and opening.endswith(("}", "]")) and more[0][1].startswith(("{", "[", '"')):
+            return ((number, _parsed(line, self._text.name, number)) for number, line in self._lines())
+        return enumerate(self._document, 1)
+
+    def _lines(self) -> Iterator[tuple[int, str]]:
+        stripped = enumerate(map(str.strip, self._text.lines()), 1)
+        return ((number, line) for number, line in stripped if line and not line.startswith(("#", "//")))
+
+    @cached_property
+    def _columns(self) -> list[str]:
+        return list(dict.fromkeys(key for _, item in self._items() for key in _record(item)))
+
+    @cached_property
+    def _document(self) -> list[Any]:
+        start, _ = next(self._lines())
+        document = _parsed("".join(islice(self._text.lines(), start - 1, None)), self._text.name, start)
+        return document if isinstance(document, list) else _items_of_object(document)
 
 
 def _record(item: Any) -> dict[str, Any]:
     return item if isinstance(item, dict) else {"word": item}
-
-
-def _items(text: TextFile) -> Iterator[tuple[int, Any]]:
-    def lines() -> Iterator[tuple[int, str]]:
-        stripped = enumerate(map(str.strip, text.lines()), 1)
-        return ((number, line) for number, line in stripped if line and not line.startswith(("#", "//")))
-
-    (start, opening), *more = islice(lines(), 2)
-    if more and opening.endswith(("}", "]")) and more[0][1].startswith(("{", "[", '"')):
-        return ((number, _parsed(line, text.name, number)) for number, line in lines())
-    document = _parsed("".join(islice(text.lines(), start - 1, None)), text.name, start)
-    return enumerate(document if isinstance(document, list) else _items_of_object(document), 1)
 
 
 def _items_of_object(document: dict[str, Any]) -> list[Any]:

@@ -16,6 +16,9 @@ from sensemill.errors import InputError, LimitError
 
 Row = Sequence[Any]
 
+CONLLU = "conllu"
+"""The format that only tagged text has, since it holds whole sentences."""
+
 _SHEET_ROWS = 1_048_576
 _CELL_CHARACTERS = 32_767
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -155,10 +158,10 @@ FORMATS = {
 }
 
 
-def format_of(path: Path) -> str:
-    """The format that a file's extension asks for."""
+def format_of(path: Path, others: Sequence[str] = ()) -> str:
+    """The format that a file's extension asks for: that of a table, or one of `others`."""
     extension = path.suffix.lower().lstrip(".")
     name = {"txt": "tsv", "tab": "tsv", "ndjson": "jsonl"}.get(extension, extension)
-    if name not in FORMATS:
-        raise InputError(f"the name must end in one of {', '.join(f'.{known}' for known in FORMATS)}", path)
+    if name not in (names := [*FORMATS, *others]):
+        raise InputError(f"the name must end in one of {', '.join(f'.{known}' for known in names)}", path)
     return name

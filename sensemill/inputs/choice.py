@@ -7,7 +7,6 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
-from sensemill import progress
 from sensemill.errors import InputError
 from sensemill.files.decoding import checked_encoding
 from sensemill.inputs.lexicons import load_lexicon
@@ -17,10 +16,8 @@ from sensemill.inputs.vectors import load_vectors
 from sensemill.language.codes import read_language
 from sensemill.lexicons import Lexicon
 from sensemill.resources import catalogue, uploads
-from sensemill.resources.derived import TABLES
-from sensemill.resources.resource import Builder
 from sensemill.resources.store import Store
-from sensemill.runs import ROLES, Request, split_language
+from sensemill.runs import NO_ENCODER, ROLES, Request, split_language
 
 if TYPE_CHECKING:
     from sensemill.adagram.model import Model
@@ -128,6 +125,38 @@ class Choice:
     def vectors(self) -> Chosen:
         return {"vectors": [load_vectors(self.one("vectors"), language=self.language, store=self.store)]}
 
+    def encoder(self) -> Chosen:
+        """The named or the default encoder, unless the user does without."""
+        from sensemill.inputs.encoders import load_encoder
+
+        if not self.wants_encoder:
+            return {}
+        return {"encoder": [load_encoder(self.one("encoder"), language=self.language, store=self.store)]}
+
+    @property
+    def wants_encoder(self) -> bool:
+        return self.named.refs.get("encoder") != [] and self.one("encoder") != NO_ENCODER
+
+    def in_context(self) -> Chosen:
+        """What the method `best` needs to judge uses. A model helps, and so does a corpus of their domain."""
+        if self.all("model") or not self.wants_encoder:
+            chosen = self.with_model(pretrained=True, corpus=True) | self.prior()
+        else:
+            lexicon = self.lexicon()
+            chosen = lexicon | self.own_text(lexicon) | self.vectors()
+        if self.wants_encoder and self.all("corpus"):
+            chosen["domain"] = chosen["corpus"]
+        return chosen | self.encoder()
+
+    def examples(self) -> Chosen:
+        """A corpus in which to find a model's prototypes: the named one, or the model's own if it is here."""
+        model = self.model()
+        is_here = bool(model.corpus_id and model.corpus_id in self.store)
+        return {"corpus": self.corpora_for(model)} if is_here or self.all("corpus") else {}
+
+    def prior(self) -> Chosen:
+        return {"prior": self.vectors()["vectors"]}
+
     def with_model(self, *, pretrained: bool, corpus: bool) -> Chosen:
         """A model and a lexicon and, if wanted, pretrained vectors and a corpus."""
         model = self.model()
@@ -140,14 +169,11 @@ class Choice:
         return chosen
 
     def own_text(self, lexicon: Chosen) -> Chosen:
-        """The model and corpus that were named, if any. A corpus alone has a model trained on it, once."""
+        """The model and corpus that were named, if any."""
         if self.all("model"):
             model = self.model()
             return {"model": [model], "corpus": self.corpora_for(model) if self.all("corpus") else []}
-        if not self.all("corpus"):
-            return {}
-        corpus = self._corpus(self._at_hand(lexicon))
-        return {"model": [self._model_of(corpus)], "corpus": [corpus]}
+        return {"corpus": [self._corpus(self._at_hand(lexicon))]} if self.all("corpus") else {}
 
     def training_corpus(self, *, tokenized: bool) -> Chosen:
         if not self.all("corpus"):
@@ -173,24 +199,6 @@ class Choice:
             encoding=self.named.encoding,
             store=self.store,
         )
-
-    def _model_of(self, corpus: "Corpus") -> "Model":
-        from sensemill.adagram.training import train
-        from sensemill.inputs.models import load_model
-
-        def trained() -> "Model":
-            return train(corpus, threads=1, store=self.store)  # one thread gives the same model everywhere
-
-        def write(builder: Builder) -> None:
-            progress.notice(
-                "No --model is given, so one is trained on the corpus; a small corpus needs a ready one"
-            )
-            builder.meta.update(
-                title=f"choice of model for {corpus.resource.meta['title']}", model=trained().resource.id
-            )
-
-        id = self.store.build(TABLES, ["model", corpus.resource.id], write).meta["model"]
-        return load_model(id, store=self.store) if id in self.store else trained()
 
     def _babelnet(self, names: list[str], others: list[AnyRef]) -> Chosen:
         from sensemill.lexicons.babelnet import Included

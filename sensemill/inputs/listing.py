@@ -72,6 +72,7 @@ def add(
         resource = _loader(kind)(refs, language=language, encoding=encoding, store=store).resource
     else:
         resource = _loader(kind)(refs[0], language=language, store=store).resource
+    store.note("added", resource.id).touch()  # so that cleaning spares it
     if name:
         store.name(name, resource)
     return describe(resource, store.names())
@@ -79,6 +80,7 @@ def add(
 
 def _loader(kind: str) -> Callable[..., Opened]:
     from sensemill.inputs.corpora import load_corpus
+    from sensemill.inputs.encoders import load_encoder
     from sensemill.inputs.lexicons import load_lexicon
     from sensemill.inputs.models import load_model
     from sensemill.inputs.vectors import load_vectors
@@ -88,5 +90,6 @@ def _loader(kind: str) -> Callable[..., Opened]:
         "vectors": load_vectors,
         "model": load_model,
         "corpus": load_corpus,
+        "encoder": load_encoder,
     }
     return loaders[kind]

@@ -17,11 +17,16 @@ from sensemill.vectors import Vectors
 
 if TYPE_CHECKING:
     from sensemill.adagram.model import Model
+    from sensemill.encoders.encoder import Encoder
     from sensemill.lexicons.babelnet import BabelNetClient
     from sensemill.text import Corpus
 
 Chosen = dict[str, Sequence[AnyRef]]
-"""Stored resources, or their ids, by role. BabelNet adds the roles `babelnet` and `wordnet`."""
+"""Stored resources, or their ids, by role. BabelNet adds the roles `babelnet` and `wordnet`.
+
+`prior` holds the prior's vectors where `vectors` are those of a model's evidence, and `domain` a corpus whose
+shares replace the prior.
+"""
 
 BABELNET = ResourceKind("babelnet", 1)
 """A resource with no arrays. It records in a run that BabelNet was asked, for what, and under which licence."""
@@ -80,6 +85,19 @@ class Inputs:
     def vectors(self) -> Vectors | None:
         refs = self.chosen.get("vectors")
         return load_vectors(refs[0], store=self.store) if refs else None
+
+    @cached_property
+    def prior_vectors(self) -> Vectors | None:
+        refs = self.chosen.get("prior")
+        return load_vectors(refs[0], store=self.store) if refs else self.vectors
+
+    @cached_property
+    def encoder(self) -> "Encoder | None":
+        if not (refs := self.chosen.get("encoder")):
+            return None
+        from sensemill.inputs.encoders import load_encoder
+
+        return load_encoder(refs[0], store=self.store)
 
     @cached_property
     def model(self) -> "Model | None":

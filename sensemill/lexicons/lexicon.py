@@ -162,7 +162,7 @@ class Lexicon:
             kinds |= {f"{match}.keys": Index, f"{match}.entries": Ragged}
         return {name: self.part(name, kind) for name, kind in kinds.items()}
 
-    @property
+    @cached_property
     def naming(self) -> str:
         return naming_of(self.ids[self.senses.values[0]])
 

@@ -46,7 +46,10 @@ class Link(NamedTuple):
 
 
 def _choose(choice: "Choice", options: LinkOptions) -> "Chosen":
-    return choice.with_model(pretrained=options.method == "best", corpus=False)
+    chosen = choice.with_model(pretrained=options.method == "best", corpus=False)
+    if options.method == "best" and choice.wants_encoder:
+        chosen |= choice.prior() | choice.encoder() | choice.examples()
+    return chosen
 
 
 def _linker(inputs: "Inputs", options: LinkOptions) -> "Linker":
@@ -62,7 +65,7 @@ LINK = JobKind(
     summary="Link a model's prototypes to a lexicon's senses. Without WORDS, all words that both have.",
     question="Which sense does each of a model's prototypes stand for?",
     reads="words",
-    roles=("model", "lexicon", "vectors"),
+    roles=("model", "lexicon", "vectors", "corpus", "encoder"),
     options=LinkOptions,
     choose=_choose,
     open=lambda inputs, options: _linker(inputs, options).link,

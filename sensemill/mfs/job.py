@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sensemill.calls import Words, call, keywords_of
 from sensemill.errors import InputError
-from sensemill.evidence.options import MethodOptions
+from sensemill.evidence.options import JudgedUse, MethodOptions, judged_option
 from sensemill.kinds import AnswerBatch, JobKind, Review
 from sensemill.options import option
 from sensemill.records import Word
@@ -26,6 +26,7 @@ class BlindOptions(MethodOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class MfsOptions(BlindOptions):
+    judged: Sequence[JudgedUse] = judged_option()
     all_senses: bool = option(False, "A row for every sense, not only the usual one.")
     explain: bool = option(False, "Say what decided each answer.")
     min_similarity: float = option(
@@ -49,7 +50,8 @@ class Answer(NamedTuple):
     `probability` is the sense's expected share of the word's listed uses, and `basis` what that rests on.
     `reading_share` is how often the word as typed is this lemma and part of speech.
     `match` says how the lemma was found, `senses` how many the lexicon lists for it, and `listed` this
-    one's place among them. `unlisted` is the share of a corpus's uses that fit none of them.
+    one's place among them. `unlisted` is the share of a corpus's uses that fit none of them. A share that
+    was counted in so many `uses` lies between `low` and `high` (95%).
     """
 
     language: str
@@ -70,11 +72,19 @@ class Answer(NamedTuple):
     unlisted: float | None = None
     explanation: str = ""
     reading_share: float | None = None
+    low: float | None = None
+    high: float | None = None
+    uses: int | None = None
 
 
 def _choose(choice: "Choice", options: BlindOptions) -> "Chosen":
+    reads = (
+        bool(choice.all("corpus") or choice.all("model")) and options.method == "best" and choice.wants_encoder
+    )
+    if choice.all("corpus") and not reads:
+        choice.model()  # says that one is needed, before the corpus is read
     lexicon = choice.lexicon()
-    return lexicon | choice.own_text(lexicon) | choice.vectors()
+    return lexicon | choice.own_text(lexicon) | choice.vectors() | (choice.encoder() if reads else {})
 
 
 def _open(inputs: "Inputs", options: MfsOptions) -> AnswerBatch:
@@ -101,7 +111,7 @@ MFS = JobKind(
     summary="Find the usual sense of each word.",
     question="Which sense of each word is the usual one?",
     reads="words",
-    roles=("lexicon", "vectors", "model", "corpus"),
+    roles=("lexicon", "vectors", "model", "corpus", "encoder"),
     options=MfsOptions,
     choose=_choose,
     open=_open,
@@ -109,7 +119,7 @@ MFS = JobKind(
     certainty=_certainty,
     row=Answer,
     table="usual_senses",
-    terminal="word+lemma pos reading_share sense+status probability unlisted gloss+basis+explanation",
+    terminal="word+lemma pos reading_share sense+status probability low high unlisted gloss+basis+explanation",
     review=Review(verdict="usual", item="result", by_weight="Most certain first", judged_by="doubt"),
 )
 

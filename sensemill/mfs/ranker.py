@@ -1,6 +1,7 @@
 """Answers batches of words with their readings and senses, the usual one first."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise, repeat
 from typing import TYPE_CHECKING, Self
 
@@ -25,6 +26,7 @@ from sensemill.vectors import Vectors
 
 if TYPE_CHECKING:
     from sensemill.adagram.model import Model
+    from sensemill.encoders.encoder import Encoder
     from sensemill.text import Corpus
 
 ONLY_SENSE = "only listed sense"
@@ -35,7 +37,8 @@ _BATCH = 2000
 class Ranker:
     """Ranks the senses of words in one language. The first one for a lexicon and vectors prepares tables.
 
-    With a `model`, the shares are those of its `corpora`, or else of its prototypes.
+    The shares are those of the `corpora`, as an `encoder` or a `model` reads them, or else of a model's
+    prototypes.
     """
 
     def __init__(
@@ -46,12 +49,13 @@ class Ranker:
         *,
         model: "Model | None" = None,
         corpora: "Sequence[Corpus]" = (),
+        encoder: "Encoder | None" = None,
         store: Store | None = None,
     ):
         store = store or Store()
         self.lexicon = lexicon
         self.options = options or MfsOptions()
-        self._method = _method(lexicon, vectors, self.options, model, corpora, store)
+        self._method = _method(lexicon, vectors, self.options, model, corpora, encoder, store)
         self._finder = ReadingFinder(lexicon.at_hand, store, blind=bool(options and options.blind))
         self._recount: Recount | None = None
         if corpora:
@@ -68,6 +72,7 @@ class Ranker:
             options,
             model=inputs.model,
             corpora=inputs.corpora,
+            encoder=inputs.encoder,
             store=inputs.store,
         )
 
@@ -161,6 +166,8 @@ class Ranker:
             if options.explain
             else repeat(""),
             readings.shares[entries].tolist(),
+            *_bounds(shares, senses),
+            _picked(shares.uses, entries) if shares.uses else repeat(None),
         )
         # What `Answer._make` does, without a call to Python for each row.
         rows = list(map(tuple.__new__, repeat(Answer), zip(*columns, strict=False)))
@@ -185,18 +192,32 @@ class Ranker:
         return order
 
 
+def _bounds(shares: Shares, senses: Array) -> list[Iterable[float | None]]:
+    """The columns `low` and `high`."""
+    if shares.bounds is None:
+        return [repeat(None), repeat(None)]
+    return [
+        [None if math.isnan(bound) else bound for bound in side] for side in shares.bounds[senses].T.tolist()
+    ]
+
+
 def _method(
     lexicon: LexiconSource,
     vectors: Vectors,
     options: MfsOptions,
     model: "Model | None",
     corpora: "Sequence[Corpus]",
+    encoder: "Encoder | None",
     store: Store,
 ) -> ShareMethod:
-    if model:
-        from sensemill.mfs.corpus import OwnCorpus
+    if encoder and corpora:
+        from sensemill.mfs.corpus import CorpusShares
 
-        return OwnCorpus(lexicon, vectors, options, model, corpora, store)
+        return CorpusShares(lexicon, vectors, options, encoder, model, corpora, store)
+    if model:
+        from sensemill.mfs.modelled import ModelShares
+
+        return ModelShares(lexicon, vectors, options, encoder, model, corpora, store)
     if options.method == "paper":
         return Cascade(lexicon, vectors, options, store)
     return prior_for(lexicon, [vectors], store, blind=bool(options and options.blind))

@@ -12,6 +12,8 @@ from sensemill.errors import ResourceError
 from sensemill.language.codes import read_language
 
 BABELNET = "babelnet"
+VECTOR_FILES = ("model.safetensors", "tokenizer.json")
+ENCODER_FILES = (*VECTOR_FILES, "config.json")
 
 _HUB = re.compile(r"(?:hf:|https://huggingface\.co/)(\w[\w.-]*/\w[\w.-]*)/?")
 _WORDNET = re.compile(r"([a-z][a-z0-9-]*)(?::([\w.+]+))?")
@@ -31,9 +33,14 @@ class Entry:
     language: str = ""
     url: str = ""
     hub: str = ""
+    revision: str = "main"
     package: str = ""
     sha256: str = ""
     options: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def hub_files(self) -> tuple[str, ...]:
+        return ENCODER_FILES if self.kind == "encoder" else VECTOR_FILES
 
 
 @cache
@@ -64,8 +71,9 @@ def find(name: str) -> Entry | None:
         return entries()[BABELNET]
     match = _HUB.fullmatch(name)
     model = match[1] if match else name
-    if listed := next((entry for entry in entries().values() if entry.hub and entry.hub == model), None):
-        return listed
+    for entry in entries().values():
+        if entry.hub and entry.hub == model and entry.kind == "vectors":
+            return entry
     if match:
         return Entry(name, "vectors", model, f"see https://huggingface.co/{model}", hub=model)
     match = _WORDNET.fullmatch(name)

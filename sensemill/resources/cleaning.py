@@ -19,6 +19,9 @@ DAY = 24 * HOUR
 REOPEN_SECONDS = HOUR / 6
 """A long-lived process opens its resources again this often, so that they count as in use."""
 
+KEPT_SENSES = "senses"
+"""The folder that has a file of encoded senses for each encoder."""
+
 _KEPT_MERGES = 2  # of the same files, so that an edit can be compared with the one before
 
 
@@ -67,15 +70,13 @@ def _unneeded_resources(store: Store, needed: Needed) -> list[str]:
             is_superseded = newer_merges[resource.meta["title"]] >= _KEPT_MERGES
             newer_merges[resource.meta["title"]] += 1
             is_spare |= idle > (HOUR if is_superseded else 30 * DAY)
-        if is_spare and resource.id not in kept:
+        if is_spare and resource.id not in kept and not (store.home / "added" / resource.id).exists():
             gone.append(resource.id)
     here = {resource.id for resource in resources}.difference(gone)
     return gone + [r.id for r in resources if r.kind.name == TABLES.name and _is_spare_table(r, here)]
 
 
 def _is_spare_table(table: Resource, here: Collection[str]) -> bool:
-    if "model" in table.meta:  # it only says which model a corpus got
-        return table.meta["model"] not in here
     if not all(source in here for source in table.meta.get("sources", ())):
         return True
     return _idle(table.folder) > (30 * DAY if table.meta.get("code") == code_version() else DAY)
@@ -100,7 +101,10 @@ def _leftovers(store: Store, needed: Needed) -> Iterator[Path]:
             yield source
     # A source holds links to its files, so it does not need these.
     yield from (path for path in home.glob("uploads/files/*") if _idle(path) > 7 * DAY)
-    yield from (note for note in home.glob("copies/*") if note.name not in store)
+    yield from (
+        note for subject in ("copies", "added") for note in home.glob(f"{subject}/*") if note.name not in store
+    )
+    yield from (kept for kept in home.glob(f"{KEPT_SENSES}/*") if kept.name.partition("-")[0] not in store)
     for note in home.glob("merges/*"):
         if note.name not in store and note.name not in needed.finished:
             yield note

@@ -10,7 +10,6 @@ from sensemill.errors import ResourceError
 from sensemill.resources.catalogue import Entry
 from sensemill.resources.sources import digest_of, file_digest, files_in
 
-_MODEL_FILES = ["model.safetensors", "tokenizer.json"]
 # Sentence Transformers keeps a static model's files in a folder of their own.
 _MODEL_FOLDERS = ["", "0_StaticEmbedding/"]
 _TRIES = 4
@@ -22,7 +21,7 @@ class Unreachable(ResourceError):
     def __init__(self, entry: Entry, path: Path, cause: object):
         source = entry.url or f"the file of the Python package {entry.package}"
         if entry.hub:
-            source = f"a folder with {' and '.join(_MODEL_FILES)} from https://huggingface.co/{entry.hub}"
+            source = f"a folder with {' and '.join(entry.hub_files)} from https://huggingface.co/{entry.hub}"
         cause = " ".join(str(cause).split())[:150]
         self.remedy = f"cannot download {entry.title} ({cause}); get {source} elsewhere and save it as {path}"
         super().__init__(f"{self.remedy}, or pass it with --{entry.kind} PATH")
@@ -51,7 +50,7 @@ def download(entry: Entry, folder: Path) -> Path:
             return path
         try:
             if entry.hub:
-                _fetch_model(entry.hub, partial, title)
+                _fetch_model(entry, partial, title)
             else:
                 _fetch(entry.url or _package_url(entry), partial, title)
             if not _is_whole(entry, partial):
@@ -93,15 +92,16 @@ def _package_url(entry: Entry) -> str:
     raise _Failed("the package index does not list it")
 
 
-def _fetch_model(model: str, target: Path, title: str) -> None:
+def _fetch_model(entry: Entry, target: Path, title: str) -> None:
     from huggingface_hub import get_token, hf_hub_url
 
     headers = {"authorization": f"Bearer {token}"} if (token := get_token()) else {}
     target.mkdir(exist_ok=True)
     for folder in _MODEL_FOLDERS:
         try:
-            for name in _MODEL_FILES:
-                _fetch(hf_hub_url(model, folder + name), target / name, title, headers)
+            for name in entry.hub_files:
+                url = hf_hub_url(entry.hub, folder + name, revision=entry.revision)
+                _fetch(url, target / name, title, headers)
             return
         except _Failed as cause:
             if str(cause) != "HTTP 404" or folder == _MODEL_FOLDERS[-1]:

@@ -2,11 +2,17 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sensemill.calls import Uses, call, keywords_of
-from sensemill.evidence.options import PrototypeOptions, RhoTarget, rho_on_option
+from sensemill.evidence.options import (
+    JudgedUse,
+    PrototypeOptions,
+    RhoTarget,
+    judged_option,
+    listed_option,
+    rho_on_option,
+)
 from sensemill.kinds import AnswerBatch, JobKind, Review
 from sensemill.options import option
 
@@ -15,17 +21,10 @@ if TYPE_CHECKING:
     from sensemill.inputs.opened import Chosen, Inputs
 
 
-def _read_listed(path: Path) -> dict[str, list[str]]:
-    from sensemill.files.readers import read_listed
-
-    return read_listed(path)
-
-
 @dataclass(frozen=True, kw_only=True)
 class ScoreOptions(PrototypeOptions):
-    listed: Mapping[str, Sequence[str]] = option(
-        {}, "For some words, the only senses that exist.", read=_read_listed
-    )
+    listed: Mapping[str, Sequence[str]] = listed_option()
+    judged: Sequence[JudgedUse] = judged_option()
     rho: float | None = option(
         None, "Count as unlisted the prototypes that link leaves unlinked at this rho.", ge=0, le=1
     )
@@ -47,18 +46,20 @@ class Score(NamedTuple):
     prototype: int | None = None
     start: int | None = None
     end: int | None = None
+    lemma: str = ""
+    gloss: str = ""
 
 
 def _choose(choice: "Choice", options: PrototypeOptions) -> "Chosen":
-    best = options.method == "best"
-    return choice.with_model(pretrained=best, corpus=best)
+    return (
+        choice.in_context() if options.method == "best" else choice.with_model(pretrained=False, corpus=False)
+    )
 
 
 def _open(inputs: "Inputs", options: ScoreOptions) -> AnswerBatch:
-    from sensemill.evidence.prototypes import Prototypes
     from sensemill.scoring.scorer import Scorer
 
-    scorer = Scorer.with_model(Prototypes.of(inputs, options), options)
+    scorer = Scorer.of(inputs, options)
     return lambda uses: [[row] for row in scorer.score(uses)]
 
 
@@ -68,7 +69,7 @@ SCORE = JobKind(
     summary="Give each use its likeliest sense, and the probability that the lexicon lacks its sense.",
     question="Which sense does each sentence have, if any?",
     reads="uses",
-    roles=("model", "lexicon", "vectors", "corpus"),
+    roles=("lexicon", "vectors", "model", "corpus", "encoder"),
     options=ScoreOptions,
     choose=_choose,
     open=_open,
@@ -77,7 +78,7 @@ SCORE = JobKind(
     table="use_scores",
     # The input's own columns `start` and `end` stand beside these in an export.
     stored_as={"start": "found_start", "end": "found_end"},
-    terminal="word sense+status unlisted text",
+    terminal="word sense+status probability unlisted gloss text",
     review=Review(verdict="use", item="use", by_weight="Likeliest unlisted first"),
 )
 
@@ -86,6 +87,7 @@ SCORE = JobKind(
 def score(uses: Uses, **keywords: Any) -> list[Score]:
     """For each (word, text) pair, its likeliest listed sense and the probability of an unlisted one.
 
-    It needs a `model`. `corpus` is the model's own by default; `corpus=[]` does without.
+    With a `corpus`, senses are taken to be as common as they are there. A `model` adds its evidence, and
+    reads its own corpus unless another is named or `corpus=[]`.
     """
     return call(SCORE, uses, keywords)

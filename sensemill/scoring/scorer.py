@@ -3,18 +3,31 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from sensemill.batching import pieces
+from sensemill.encoders.encoder import Encoder
 from sensemill.evidence.candidates import Candidates, Inventory
+from sensemill.evidence.census import Census, CorpusExpectations
 from sensemill.evidence.concordance import Concordance, Sample
-from sensemill.evidence.modelled import evidence_from
-from sensemill.evidence.prototypes import Prototypes
+from sensemill.evidence.contextual import ContextualEvidence
+from sensemill.evidence.expected import Expectations, Expected, LexiconExpectations
+from sensemill.evidence.lessons import Lessons
+from sensemill.evidence.options import JudgedUse
+from sensemill.evidence.prior.choosing import prior_for
 from sensemill.evidence.weighing import Evidence, Question, Weighed, likeliest, weigh
+from sensemill.inputs.opened import Inputs
 from sensemill.lexicons import LexiconSource
+from sensemill.lexicons.readings.finder import ReadingFinder
 from sensemill.records import Use, Word
+from sensemill.resources.store import Store
 from sensemill.scoring.job import Score, ScoreOptions
+from sensemill.text import Corpus
+from sensemill.text.preparation import Preparation
 from sensemill.text.uses import UseFinder
+
+if TYPE_CHECKING:
+    from sensemill.evidence.prototypes import Prototypes
 
 _WORDS_AT_ONCE = 256  # bounds the memory of their samples
 
@@ -29,19 +42,55 @@ class WeighedSample(NamedTuple):
 
 @dataclass(frozen=True)
 class Scorer:
-    """Asks the `sources` of evidence about the senses that the `inventory` gives each use's word."""
+    """Asks the `sources` of evidence about the senses that the `inventory` gives each use's word.
+
+    Without `expectations`, all senses are taken as equally common.
+    """
 
     inventory: Inventory
     sources: Sequence[Evidence]
     finder: UseFinder
     concordance: Concordance
+    expectations: Expectations | None = None
 
     @classmethod
-    def with_model(cls, prototypes: Prototypes, options: ScoreOptions | None = None) -> Self:
+    def of(cls, inputs: Inputs, options: ScoreOptions) -> Self:
+        """With all the evidence that a run's resources give."""
+        if inputs.model:
+            from sensemill.evidence.prototypes import Prototypes
+
+            scorer = cls.with_model(Prototypes.of(inputs, options), options)
+        else:
+            scorer = cls.without_model(inputs.lexicon, inputs.corpora, inputs.store).listing(options.listed)
+        if inputs.encoder:
+            scorer = scorer.reading(inputs.encoder, options.judged)
+        if options.method == "paper" or not inputs.prior_vectors:
+            return scorer
+        prior = prior_for(inputs.lexicon, [inputs.prior_vectors], inputs.store, blind=False)
+        expectations: Expectations = LexiconExpectations(prior)
+        if "domain" in inputs.chosen:
+            expectations = CorpusExpectations(Census(scorer.sources, scorer.concordance), expectations)
+        return replace(scorer, expectations=expectations)
+
+    @classmethod
+    def with_model(cls, prototypes: "Prototypes", options: ScoreOptions | None = None) -> Self:
+        from sensemill.evidence.modelled import evidence_from
+
         options = options or ScoreOptions()
         evidence = evidence_from(prototypes, options.rho, options.rho_on)
         scorer = cls(prototypes.inventory, [evidence], prototypes.model.finder, prototypes.concordance)
         return scorer.listing(options.listed)
+
+    @classmethod
+    def without_model(cls, lexicon: LexiconSource, corpora: Sequence[Corpus], store: Store) -> Self:
+        """It has no source yet."""
+        inventory = Inventory(lexicon, ReadingFinder(lexicon.at_hand, store))
+        return cls(inventory, [], UseFinder(Preparation(lexicon.language, "forms")), Concordance(corpora))
+
+    def reading(self, encoder: Encoder, judged: Sequence[JudgedUse] = ()) -> Self:
+        """The same scorer, with the encoder as its first source."""
+        lessons = Lessons(judged, encoder, self.inventory, self.finder) if judged else None
+        return replace(self, sources=[ContextualEvidence(encoder, lessons), *self.sources])
 
     @property
     def lexicon(self) -> LexiconSource:
@@ -73,15 +122,22 @@ class Scorer:
             for candidates, places in zip(words, groups.values(), strict=True)
         ]
         scores: dict[int, Score] = {}
-        for places, question, weighed in zip(
-            groups.values(), questions, weigh(self.sources, questions), strict=True
-        ):
+        answers = zip(questions, weigh(self.sources, questions), self.expected(words), strict=True)
+        for places, (question, weighed, expected) in zip(groups.values(), answers, strict=True):
             status = "not_in_text" if weighed.status == "ok" else weighed.status
-            unscored = Score(self.lexicon.language, uses[places[0]].word, status)
-            rows = self._rows(question, weighed)
+            lemma = question.candidates.lemma if len(question.candidates.senses) else ""
+            unscored = Score(self.lexicon.language, uses[places[0]].word, status, lemma=lemma)
+            rows = self._rows(question, weighed, expected)
             for place in places:
                 scores[place] = next(rows) if located[place] and weighed.status == "ok" else unscored
         return [scores[place] for place in range(len(uses))]
+
+    def expected(self, words: Sequence[Candidates]) -> list[Expected | None]:
+        """None for a word with no sense."""
+        if not self.expectations:
+            return [None] * len(words)
+        found = iter(self.expectations.of([word for word in words if len(word.senses)]))
+        return [next(found) if len(word.senses) else None for word in words]
 
     def weigh_corpus(self, words: Sequence[Word], limit: int) -> Iterator[WeighedSample]:
         """For each word, up to about `limit` of its uses in the corpora. Senses are taken as equally common."""
@@ -93,30 +149,25 @@ class Scorer:
                 unseen = weighed.status == "ok" and not sample.total
                 yield WeighedSample(candidates, sample, Weighed("too_rare") if unseen else weighed)
 
-    def _rows(self, question: Question, weighed: Weighed) -> Iterator[Score]:
-        language = self.lexicon.language
-        senses = question.candidates.lexicon.ids.take(question.candidates.senses)
-        listed = weighed.probabilities[:, :-1]
+    def _rows(self, question: Question, weighed: Weighed, expected: Expected | None) -> Iterator[Score]:
+        lexicon, lemma, synsets = question.candidates[:3]
+        senses = lexicon.ids.take(synsets)
+        glosses = lexicon.shown_glosses(synsets)
+        probabilities = weighed.given(expected.among(weighed.classes)) if expected else weighed.probabilities
+        listed = probabilities[:, :-1]
         for use, informed, sense, probability, unlisted, prototype in zip(
             question.uses,
             weighed.informed.tolist(),
             likeliest(listed).tolist(),
             listed.max(axis=1).tolist(),
-            weighed.probabilities[:, -1].tolist(),
+            probabilities[:, -1].tolist(),
             [None] * len(listed) if weighed.slots is None else (weighed.slots + 1).tolist(),
             strict=True,
         ):
             if informed:
+                answer = (senses[sense], unlisted, probability, prototype)
                 yield Score(
-                    language,
-                    use.word,
-                    "ok",
-                    senses[sense],
-                    unlisted,
-                    probability,
-                    prototype,
-                    use.start,
-                    use.end,
+                    lexicon.language, use.word, "ok", *answer, use.start, use.end, lemma, glosses[sense]
                 )
             else:
-                yield Score(language, use.word, "no_context", start=use.start, end=use.end)
+                yield Score(lexicon.language, use.word, "no_context", start=use.start, end=use.end, lemma=lemma)

@@ -1,6 +1,5 @@
 """A corpus, encoded once. A position is the number of a prepared word in it."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -9,6 +8,7 @@ from sensemill.arrays import Array, Ragged, Strings
 from sensemill.records import Use
 from sensemill.resources.resource import Resource, ResourceKind
 from sensemill.text.index import UseIndex
+from sensemill.text.splitting import STOP, ends_sentence
 from sensemill.text.vocabulary import Vocabulary, around
 
 CORPUS = ResourceKind("corpus", 1)
@@ -16,7 +16,6 @@ COMPILER = 2
 """Rises whenever the same files would give another corpus, so that they are read again under a new id."""
 
 _REACH = 300  # the most characters that a sentence shows on each side of its word
-_STOP = re.compile(r"""(?:[!?…]|(?<!\b\w)(?<!\b[A-Z][a-z])(?<!Mrs)\.)["'”’»)]*\s+(?=[-–—"'“”«»(\s]*(\w))""")
 
 
 class Corpus(Vocabulary):
@@ -100,8 +99,8 @@ def _sentence_bounds(text: str, start: int, end: int) -> tuple[int, int]:
         left = text.find(" ", left, start) + 1 or left
     if right < len(text):
         right = max(end, text.rfind(" ", end, right))
-    for stop in _STOP.finditer(text, left, right):
-        if stop[1].islower():
+    for stop in STOP.finditer(text, left, right):
+        if not ends_sentence(stop):
             continue
         if stop.end() <= start:
             left = stop.end()

@@ -96,6 +96,23 @@ def test_uses_get_babelnets_senses_and_listed_hides_the_others(model, content, s
     assert max(unlisted[:5]) < min(unlisted[5:])
 
 
+def test_tag_waits_out_a_spent_budget_and_a_second_run_pays_nothing(server, content, settings, home, tmp_path):
+    service = Service(Backend.open(Settings(home=home, babelnet_requests=3, **settings)), own=True)
+    text = InputFile(b"The otters ate. A rock fell from the cliff.", "input")
+    run = work(service, service.start(Request(kind="tag", lexicon=["babelnet"]), text))
+    assert (len(server.asked), run.state, run.failed) == (3, "running", 0)
+    service.cancel(run.id)
+    rows = sensemill.tag(text.data.decode(), lexicon="babelnet")
+    assert [row.lemma for row in rows] == ["otter", "eat", "rock", "fall", "cliff"]
+    assert all(row.sense.startswith("bn:") for row in rows)
+    cost = len(server.asked)
+    again = work(service, service.start(Request(kind="tag", lexicon=["babelnet"]), text))
+    assert ([row["sense"] for row in service.rows(again.id)], len(server.asked)) == (
+        [row.sense for row in rows],
+        cost,
+    )
+
+
 def test_an_answer_does_not_depend_on_its_batch(model, settings):
     link = partial(sensemill.link, model=model, lexicon="babelnet")
     words = [("rock", "n"), "Rock", "stones", "rock", "stone", "xyzzy"]

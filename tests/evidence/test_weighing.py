@@ -6,7 +6,7 @@ import pytest
 from sensemill import Use
 from sensemill.evidence.candidates import Inventory
 from sensemill.evidence.concordance import Concordance
-from sensemill.evidence.weighing import Abstention, Opinion
+from sensemill.evidence.weighing import BLENDS, Abstention, Blend, Opinion
 from sensemill.lexicons.compiling import in_memory
 from sensemill.lexicons.draft import Draft
 from sensemill.lexicons.readings.finder import ReadingFinder
@@ -19,7 +19,8 @@ from sensemill.text.uses import UseFinder
 class NamedInText:
     """A sense has odds of 4 to 1 where its id is in the text, and even odds elsewhere."""
 
-    def __init__(self):
+    def __init__(self, name="prototypes"):
+        self.name = name
         self.seen = []
 
     def weigh(self, questions):
@@ -33,6 +34,8 @@ class NamedInText:
 
 
 class Silent:
+    name = "silent"
+
     def weigh(self, questions):
         return [Abstention("too_rare")] * len(questions)
 
@@ -50,9 +53,10 @@ def scorer_with(*sources):
     )
 
 
-def test_log_odds_add_up_and_a_source_that_abstains_changes_nothing():
+def test_log_odds_are_blended_and_a_source_that_abstains_changes_nothing(monkeypatch):
+    monkeypatch.setitem(BLENDS, ("one", "other"), Blend([1, 1], [0.5, 1.5]))
     uses = [Use("crane", "Cranes are birds"), Use("crane", "no such word"), Use("heron", "a heron")]
-    scored, missing, unknown = scorer_with(NamedInText(), Silent(), NamedInText()).score(uses)
+    scored, missing, unknown = scorer_with(NamedInText("one"), Silent(), NamedInText("other")).score(uses)
     assert (scored.sense, scored.start, scored.end, scored.prototype) == ("bird", 0, 6, None)
     assert (scored.probability, scored.unlisted) == pytest.approx((16 / 18, 1 / 18))
     assert (missing.status, unknown.status) == ("not_in_text", "unknown")

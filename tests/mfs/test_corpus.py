@@ -25,7 +25,9 @@ def model(folder, store):
 
 @pytest.fixture
 def ask(folder, store):
-    return lambda words, **given: usual_senses(words, lexicon=folder / "dictionary.tsv", store=store, **given)
+    return lambda words, **given: usual_senses(
+        words, lexicon=folder / "dictionary.tsv", store=store, encoder=[], **given
+    )
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -75,6 +77,8 @@ def test_an_answer_does_not_depend_on_its_batch(ask, model, folder):
     assert [row.probability or 0 for row in together] == pytest.approx([row.probability or 0 for row in alone])
 
 
-def test_a_corpus_alone_gets_a_model(ask, folder):
-    [row] = ask("rock", corpus=folder / "corpus.txt")
-    assert (row.sense, row.basis) == ("rock.music", "300 corpus uses of 1,600")
+def test_the_encoder_and_a_model_count_together(model, folder):
+    given = {"lexicon": folder / "dictionary.tsv", "model": model}
+    [row] = usual_senses("rock", corpus=folder / "corpus.txt", **given)
+    assert (row.sense, row.low < 0.75 < row.high) == ("rock.music", True)
+    assert usual_senses("rock", **given)[0].sense == "rock.music"

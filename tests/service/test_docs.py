@@ -60,6 +60,11 @@ def test_the_usual_sense_tutorial(folder):
         assert connection.execute(blocks("tables", "sql")[0]).fetchall()
 
 
+def test_the_tagging_page(folder):
+    assert "interest rate" in follow("tagging", "sh", folder, database_url=f"sqlite:///{folder}/runs.db")
+    assert "Sense=09213565-n" in (folder / "story.conllu").read_text()
+
+
 def test_the_missing_senses_tutorial_on_real_swedish(data, folder, postgres):
     (folder / "corpus").mkdir()
     with lzma.open(data / "corpora" / "sv-mixed.txt.xz", "rt") as text:
@@ -100,7 +105,7 @@ def test_the_references_are_complete():
         f"{name} {sub}".strip() for name, group in groups.items() for sub in getattr(group, "commands", [""])
     ]
     settings = [f"SENSEMILL_{setting.name.upper()}" for setting in fields(Settings)]
-    columns = {name for kind in ("mfs", "link", "score", "discover") for name in RESULTS[kind].c.keys()}  # noqa: SIM118
+    columns = {name for kind in ("mfs", "tag", "link", "score", "discover") for name in RESULTS[kind].c.keys()}  # noqa: SIM118
     expected = {"commands": names + settings, "tables": metadata.tables, "files": columns - set(RESULT_KEY)}
     assert [name for page, own in expected.items() for name in own if f"`{name}" not in text_of(page)] == []
 

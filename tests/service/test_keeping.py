@@ -6,6 +6,7 @@ import time
 import pytest
 
 from sensemill.errors import TransientError
+from sensemill.inputs import listing
 from sensemill.inputs.opened import Inputs
 from sensemill.resources import cleaning, uploads
 from sensemill.resources.cleaning import DAY, HOUR
@@ -139,6 +140,16 @@ def test_a_model_whose_upload_failed_is_not_trained_again_and_needs_its_corpus(s
     [[trained]] = TRAIN.open(inputs, options)([None])
     assert store.names() == {"ours": trained.model}
     assert [info.needed_by for info in service.resources() if info.id == corpus.id] == [["the model ours"]]
+
+
+def test_a_merge_that_was_added_without_a_name_is_never_cleaned(tmp_path):
+    store = Store(tmp_path)
+    for name in "ab":
+        (tmp_path / f"{name}.tsv").write_text(f"sense\tword\tgloss\n{name}\trock\t{name} stone\n")
+    added = listing.add(store, "lexicon", [tmp_path / "a.tsv", tmp_path / "b.tsv"], language="mi")
+    os.utime(store.opened(added.id).folder, (0, 0))
+    cleaning.clean(store, cleaning.Needed())
+    assert added.id in store
 
 
 def test_a_lexicon_lists_the_runs_and_merges_that_need_it(service, file):

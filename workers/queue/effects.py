@@ -1,6 +1,7 @@
 """Makes verdicts take effect. A run keeps those that stood when it started, so that it can be repeated."""
 
 import json
+from collections import defaultdict
 from dataclasses import fields
 from typing import Any
 
@@ -8,44 +9,70 @@ from sqlalchemy import Connection
 
 from db import runs, verdicts
 from sensemill.discovery.job import Rejection
-from sensemill.evidence.options import FALSE_SENSE, Correction
+from sensemill.evidence.options import FALSE_SENSE, Correction, JudgedUse
+from sensemill.language.spelling import key_of
 from sensemill.review.verdicts import REJECTED, UNLISTED, Verdict, by_subject, prevailing
 from workers.queue.tasks import Task
+
+_USES_OF_A_SENSE = 50  # the newest; more teach little, and every run keeps a copy
 
 
 def snapshot(connection: Connection, run_id: int, task: Task) -> list[str]:
     """Add one language's verdicts to the options that ask for them, and say how many apply."""
     inputs = task.inputs()
     naming = inputs.lexicon.naming if inputs.asks_babelnet or task.resource("lexicon") else ""
-    model = task.resource("model")
     options: dict[str, list[Any]] = {}
     notices = []
     for declared in fields(task.options):
-        # Both kinds of verdict are about a model's prototypes.
-        if model and (kind := declared.metadata["verdicts"]):
+        if not (kind := declared.metadata["verdicts"]):
+            continue
+        role, convert, title = _EFFECTS[kind]
+        if task.resource(role):
             groups = by_subject(verdicts.standing(connection, kind=kind, language=task.language, naming=naming))
             settled = [verdict for group in groups.values() if (verdict := prevailing(group))]
-            convert, title = _EFFECTS[kind]
-            if applied := convert(settled, model):
+            if applied := convert(settled, task):
                 options[declared.name] = [*applied, *getattr(task.options, declared.name)]
                 notices.append(f"{title} ({task.language}): {len(applied):,}")
     runs.record_verdicts(connection, run_id, task.language, naming, options)
     return notices
 
 
-def _corrections(links: list[Verdict], model: str) -> list[Any]:
+def _corrections(links: list[Verdict], task: Task) -> list[Any]:
+    model = task.resource("model")
     # The later of two corrections holds, so those made on this very model come last.
     links.sort(key=lambda verdict: (verdict.model == model, verdict.id))
     return [_correction(link, model) for link in links]
 
 
-def _rejections(findings: list[Verdict], model: str) -> list[Any]:
+def _rejections(findings: list[Verdict], task: Task) -> list[Any]:
     return [_rejection(finding) for finding in findings if finding.answer == REJECTED]
 
 
+def _judged_uses(uses: list[Verdict], task: Task) -> list[Any]:
+    """That no sense fits holds only for the lexicon that the reviewer saw."""
+    lexicon = task.inputs().lexicon_resource.id
+    groups = defaultdict(list)
+    for verdict in sorted(uses, key=lambda verdict: verdict.id or 0):
+        if verdict.answer != UNLISTED or verdict.lexicon == lexicon:
+            groups[key_of(verdict.word), verdict.answer].append(verdict)
+    return [
+        JudgedUse(
+            word=verdict.word,
+            sense=FALSE_SENSE if verdict.answer == UNLISTED else verdict.answer,
+            text=verdict.text,
+            start=verdict.start,
+            end=verdict.end,
+        )
+        for group in groups.values()
+        for verdict in group[-_USES_OF_A_SENSE:]
+    ]
+
+
+# For each kind of verdict: the role of the resource that it corrects, its conversion, and its notice.
 _EFFECTS = {
-    "link": (_corrections, "Reviewers' verdicts on links that apply"),
-    "finding": (_rejections, "Rejected findings that stay away"),
+    "link": ("model", _corrections, "Reviewers' verdicts on links that apply"),
+    "finding": ("model", _rejections, "Rejected findings that stay away"),
+    "use": ("encoder", _judged_uses, "Judged uses that teach the encoder"),
 }
 
 

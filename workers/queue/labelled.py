@@ -38,7 +38,7 @@ def _labelled(database: Database, run: Run) -> Iterator[Judged]:
         for subject, answer in verdicts.answers(connection, "use"):
             answers[subject].append(answer)
     names = list(results.columns)
-    given = names[: names.index("status")]
+    given = names[: names.index("status")] if results.has_input else []
     label = column_named("senses", given)
     group = column_named("group", given)
     listed: dict[str, list[str]] = defaultdict(list)
@@ -50,7 +50,7 @@ def _labelled(database: Database, run: Run) -> Iterator[Judged]:
             page = results.of_jobs(connection, start, start + _JOBS_AT_ONCE)
         for cells in page:
             row = dict(zip(names, cells, strict=False))
-            word = row["word"].strip()
+            word = row["word" if results.has_input else "lemma"].strip()
             if judgements := answers.get(subject_of(cells)):
                 unlisted = found_unlisted(judgements)
             else:

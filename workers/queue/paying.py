@@ -12,6 +12,7 @@ from db import jobs as stored_jobs
 from db.jobs import Job
 from sensemill.errors import Halted, InputError, Postponed, SensemillError, TransientError
 from sensemill.inputs.opened import Inputs
+from sensemill.language.spelling import stop_words, words_in
 from sensemill.lexicons.babelnet import BabelNet
 from sensemill.lexicons.babelnet.cache import Unpaid
 from sensemill.lexicons.babelnet.client import NO_KEY
@@ -24,6 +25,7 @@ from workers.queue.tasks import Later, Outcome, Task
 _BATCH = 20
 _RANKS = 20  # steps of certainty, by which those batches are ordered
 _SAMPLE = 2000  # words; enough for an estimate within a few per cent
+_SAMPLED_SENTENCES = 20_000  # few new words come after these
 
 
 def estimate(task: Task, connection: Connection, run_id: int) -> str:
@@ -82,6 +84,8 @@ class PayingWork:
 
     def _listed(self, jobs: list[Job]) -> list[Job]:
         """The jobs whose first request is paid for, and so perhaps all of them."""
+        if self._task.kind.reads == "text":  # a sentence's words are known only once it is read
+            return jobs
         requests = self._babelnet.listing_requests([_words_of(self._task, job)[0] for job in jobs])
         paid = self._babelnet.client.cache.known(requests)
         return [job for job, request in zip(jobs, requests, strict=True) if request in paid]
@@ -131,10 +135,19 @@ def _words_of(task: Task, job: Job) -> list[Word]:
     return [job.as_word()]
 
 
+def _forms_in(sentences: Sequence[Job]) -> list[Word]:
+    """The different words of some sentences, less the commonest function words."""
+    forms = {form for job in sentences for form in words_in(job.text or "")}
+    return list(map(Word, sorted(forms - stop_words(sentences[0].language))))
+
+
 def _sampled_words(task: Task, connection: Connection, run_id: int) -> tuple[int, list[Word]]:
     """How many different words the run has, and a sample of them."""
-    if task.kind.reads != "labels":
+    if task.kind.reads == "text":
+        words = _forms_in(stored_jobs.of_language(connection, run_id, task.language, _SAMPLED_SENTENCES))
+    elif task.kind.reads == "labels":
+        (job,) = stored_jobs.of_language(connection, run_id, task.language)
+        words = _words_of(task, job)
+    else:
         return shared.sample(connection, run_id, task.language, _SAMPLE)
-    (job,) = stored_jobs.of_language(connection, run_id, task.language)
-    words = _words_of(task, job)
     return len(words), words[:: max(1, len(words) // _SAMPLE)]

@@ -45,6 +45,7 @@ class Spool:
             if len(self.totals) > limits.LANGUAGES_PER_RUN:
                 raise LimitError(f"a run may mix at most {limits.LANGUAGES_PER_RUN} languages")
             self._plan(jobs)
+            # A chunk that its texts have filled ends its batches, so that none holds much more text.
             if len(chunk[0]) > _TEXT and sum(len(row[_TEXT]) for row in chunk) >= BATCH_CHARACTERS:
                 self._close_batches()
             # Version 2 writes equal values as equal bytes, which the hash needs.

@@ -74,6 +74,8 @@ class Task:
                 return [job.as_word() for job in jobs]
             case "uses":
                 return [job.as_use() for job in jobs]
+            case "text":
+                return [job.as_sentence() for job in jobs]
             case "labels":
                 return [job.as_labels() for job in jobs]
             case "scores":

@@ -30,9 +30,12 @@ def draw(request: Request, store: Store, words: Sequence[str], size: int, seed: 
         raise LimitError(f"a sample may have at most {limits.SAMPLED_USES:,} uses")
     named = Named.in_request(request, store)
     choice = named.choice(named.language)
-    corpora = choice.corpora_for(choice.model())
+    if choice.all("model"):
+        corpora = choice.corpora_for(choice.model())
+    else:
+        corpora = Inputs(choice.language, choice.own_text(choice.lexicon()), store).corpora
     if not corpora:
-        raise InputError("the model's own corpus is not here; name a corpus to draw from")
+        raise InputError("name a corpus to draw from, or a model whose own corpus is here")
     random = np.random.default_rng(seed)
     uses = []
     for lemma in lemmas:

@@ -72,9 +72,9 @@ class RunSources:
         return [load_corpus(model.corpus_id, store=self.inputs.store)]
 
     def senses(self, word: str, pos: str = "", *, of_lemma: bool = False) -> list[ShownSense]:
-        """In the lexicon's order: those of one lemma, or all that the model's word may have."""
+        """In the lexicon's order: those of one lemma, or all that a use of the word may have."""
         with suppress(Unpaid):
-            return self._senses(Word(word, pos), of_lemma=of_lemma or not self.inputs.model)
+            return self._senses(Word(word, pos), of_lemma=of_lemma or not self._reads_uses)
         return []
 
     def sense(self, id: str, word: Word | None = None) -> ShownSense | None:
@@ -110,7 +110,7 @@ class RunSources:
 
     def concordance(self, word: str, count: int) -> list[Line]:
         """Uses spread evenly over the corpus."""
-        if not (self.inputs.model and self.corpora):
+        if not (self._reads_uses and self.corpora):
             return []
         with suppress(Unpaid):
             [(candidates, sample, weighed)] = self._scorer.weigh_corpus([Word(word)], count)
@@ -145,10 +145,13 @@ class RunSources:
         given = {name: value for name, value in vars(self.task.options).items() if value is not None}
         return wanted(**{own.name: given[own.name] for own in dataclasses.fields(wanted) if own.name in given})
 
+    @property
+    def _reads_uses(self) -> bool:
+        return bool(self.task.resource("model") or self.task.resource("encoder"))
+
     @cached_property
     def _inventory(self) -> Inventory:
-        assert self.inputs.model
-        any_case = not self.inputs.model.preparation.tokenized
+        any_case = not (self.inputs.model and self.inputs.model.preparation.tokenized)
         finder = ReadingFinder(self.inputs.lexicon.at_hand, self.inputs.store)
         return Inventory(self.inputs.lexicon, finder, self._options(ScoreOptions).listed, any_case=any_case)
 
@@ -164,12 +167,26 @@ class RunSources:
         vectors = for_scoring(inputs.vectors) if isinstance(self.task.options, MfsOptions) else inputs.vectors
         options = self._options(PrototypeOptions)
         return Prototypes(
-            inputs.lexicon, inputs.model, options, vectors=vectors, corpora=self.corpora, store=inputs.store
+            inputs.lexicon,
+            inputs.model,
+            options,
+            vectors=vectors,
+            corpora=self.corpora,
+            encoder=inputs.encoder,
+            prior_vectors=inputs.prior_vectors,
+            store=inputs.store,
         )
 
     @cached_property
     def _scorer(self) -> Scorer:
-        return Scorer.with_model(self._prototypes).listing(self._options(ScoreOptions).listed)
+        inputs = self.inputs
+        options = self._options(ScoreOptions)
+        if inputs.model:
+            scorer = Scorer.with_model(self._prototypes)
+        else:
+            scorer = Scorer.without_model(inputs.lexicon, self.corpora, inputs.store)
+        scorer = scorer.listing(options.listed)
+        return scorer.reading(inputs.encoder, options.judged) if inputs.encoder else scorer
 
 
 def _described(lexicon: Lexicon, synsets: Array, word: str) -> list[ShownSense]:

@@ -1,15 +1,18 @@
 """What an export of a run's results can add or leave out."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from db import verdicts
+from db import jobs, verdicts
 from db.database import Database
+from db.results import StoredRows
 from db.subjects import Subjects
 from sensemill.errors import InputError
 from sensemill.files.writing import Export
 from sensemill.review.verdicts import Verdict, by_subject, consensus, prevailing
 from sensemill.runs import Run
+from sensemill.tagging.job import TaggedWord
 
 
 def with_verdicts(database: Database, run: Run, export: Export) -> Export:
@@ -43,6 +46,19 @@ def with_verdicts(database: Database, run: Run, export: Export) -> Export:
             yield [[*row[: -subject.width], *added.get(own, blank)] for row, own in pairs]
 
     return Export(export.columns | dict.fromkeys(names, str), pages(), export.credits)
+
+
+def as_conllu(database: Database, run_id: int, pages: Iterable[tuple[range, StoredRows]]) -> Iterator[bytes]:
+    """The sentences of each page of a tag run's jobs. Each row ends with its job's position."""
+    from sensemill.tagging.conllu import conllu_of
+
+    for positions, rows in pages:
+        words = defaultdict(list)
+        for *row, position in rows:
+            words[position].append(TaggedWord(*row))
+        with database.read() as connection:
+            asked = jobs.fetch(connection, run_id, positions) if positions else []
+        yield "".join(conllu_of(job.as_sentence(), words[job.position]) for job in asked).encode()
 
 
 def without_unlisted(export: Export, most: float) -> Export:

@@ -9,21 +9,23 @@ from db import batches, runs, status
 from db.batches import Scope
 from db.results import Results, StoredRows
 from sensemill import progress
-from sensemill.errors import InputError
-from sensemill.files.writing import FORMATS, Export
+from sensemill.errors import InputError, NotFoundError
+from sensemill.files.writing import CONLLU, FORMATS, Export
 from sensemill.inputs import listing
 from sensemill.inputs.choice import Named, located
 from sensemill.jobs import kind_named
+from sensemill.resources.resource import Resource
 from sensemill.runs import InputFile, JobReport, Request, ResourceInfo, ResultPage, Run
 from workers.backend import Backend
 from workers.queue.cleaning import clean_if_due
 from workers.queue.runner import Runner
 from workers.queue.sweeper import sweep
 from workers.service import intake
-from workers.service.exports import with_verdicts, without_unlisted
+from workers.service.exports import as_conllu, with_verdicts, without_unlisted
 from workers.service.submission import submit
 
 _PAGE_JOBS = 5000
+_PAGE_SENTENCES = 1000  # each has a dozen rows
 
 
 class Service:
@@ -75,8 +77,7 @@ class Service:
         runner = Runner(self.backend, scope)
         while (run := self.run(run_id)).active:
             watch(run)
-            if not runner.step():
-                sweep(self.backend, scope)
+            if not self._step(runner, scope):
                 time.sleep(0.2)
         clean_if_due(self.backend)
         return run
@@ -90,9 +91,8 @@ class Service:
     def rows(self, run_id: int) -> Iterator[dict[str, Any]]:
         """Every row of a run in order, as they come."""
         results = self._results(run_id, jobs=True)
-        return (
-            row for page in self._pages(results, follow=self.is_active(run_id)) for row in results.records(page)
-        )
+        pages = self._pages(results, follow=self.is_active(run_id))
+        return (row for _, page in pages for row in results.records(page))
 
     def export(
         self,
@@ -105,11 +105,20 @@ class Service:
         max_unlisted: float = 1,
     ) -> Iterator[bytes]:
         """A file of the results stored so far or, with `follow`, of all as they come."""
-        results = self._results(run_id, jobs=False, identity=verdicts)
         run = self.run(run_id)
         if follow:
             run.require_unbroken()
-        export = Export(results.columns, self._pages(results, follow=follow), run.credits if credits else ())
+        if format == CONLLU:
+            if kind_named(run.kind).reads != "text" or credits or verdicts or max_unlisted < 1:
+                raise InputError(
+                    "CoNLL-U holds a tag run's sentences whole, with no credits, verdicts or filter"
+                )
+            return as_conllu(
+                self._database, run_id, self._pages(self._results(run_id, jobs=True), follow=follow)
+            )
+        results = self._results(run_id, jobs=False, identity=verdicts)
+        pages = (page for _, page in self._pages(results, follow=follow))
+        export = Export(results.columns, pages, run.credits if credits else ())
         if max_unlisted < 1:
             export = without_unlisted(export, max_unlisted)
         if verdicts:
@@ -138,6 +147,16 @@ class Service:
             used = runs.by_resource(connection)
         return listing.listing(self.backend.store, used)
 
+    def stored(self, name: str) -> Resource:
+        if resource := self.backend.store.stored(name):
+            return resource
+        raise NotFoundError(f"there is no stored resource {name[:100]!r}")
+
+    def describe(self, name: str) -> ResourceInfo:
+        """One resource with all that needs it, which takes a look at every resource and run."""
+        id = self.stored(name).id
+        return next(info for info in self.resources() if info.id == id)
+
     def add_resource(
         self, kind: str, refs: Sequence[str], *, name: str = "", lang: str = "", encoding: str = ""
     ) -> ResourceInfo:
@@ -154,17 +173,28 @@ class Service:
                 raise InputError(f"run {needing[0]} needs {name}; wait for the run to end, or cancel it")
         self.backend.store.delete(id)
 
+    def _step(self, runner: Runner, scope: Scope) -> bool:
+        """Do a batch or, if there is none to do, look for lost ones."""
+        if not (worked := runner.step()):
+            sweep(self.backend, scope)
+        return worked
+
     def _results(self, run_id: int, *, jobs: bool, identity: bool = False) -> Results:
         with self._database.read() as connection:
             return Results(runs.get(connection, run_id), jobs=jobs, identity=identity)
 
-    def _pages(self, results: Results, *, follow: bool) -> Iterator[StoredRows]:
+    def _pages(self, results: Results, *, follow: bool) -> Iterator[tuple[range, StoredRows]]:
+        """The positions of some jobs, and their rows. To `follow` a run of one's own is to work on it."""
+        run = self.run(results.run_id)
+        size = _PAGE_SENTENCES if kind_named(run.kind).reads == "text" else _PAGE_JOBS
+        scope = Scope(run_id=run.id)
+        runner = Runner(self.backend, scope) if self._own else None
         start: int | None = 0
         while start is not None:
-            rows, next = self._page(results, start, _PAGE_JOBS, gaps=not follow)
-            if next == start:
+            rows, next = self._page(results, start, size, gaps=not follow)
+            yield range(start, run.total if next is None else next), rows
+            if next == start and not (runner and self._step(runner, scope)):
                 time.sleep(0.05)
-            yield rows
             start = next
         if follow:
             self.run(results.run_id).require_unbroken()

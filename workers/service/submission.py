@@ -4,12 +4,13 @@ import dataclasses
 import json
 import logging
 from contextlib import suppress
+from pathlib import Path
 
 from db import batches, runs
 from db.batches import PREPARATION
 from sensemill.errors import InputError
 from sensemill.files.readers import check_text
-from sensemill.inputs.choice import Named
+from sensemill.inputs.choice import Named, located
 from sensemill.jobs import kind_named
 from sensemill.kinds import JobKind
 from sensemill.options import Options
@@ -19,7 +20,7 @@ from sensemill.runs import ROLES, Request
 from workers.backend import Backend
 from workers.queue import preparation
 from workers.queue.spool import spooling
-from workers.service.intake import Intake
+from workers.service.intake import Intake, of_paths
 
 log = logging.getLogger("sensemill.server")
 
@@ -31,6 +32,7 @@ def submit(backend: Backend, request: Request, intake: Intake | None, *, own: bo
     are not ready gets a batch that prepares them.
     """
     kind = kind_named(request.kind)
+    intake = _with_files(request, intake, backend.store)
     _check_input(kind, request, intake)
     options = _storable_options(kind, request)
     named = Named.in_request(request, backend.store)
@@ -38,7 +40,7 @@ def submit(backend: Backend, request: Request, intake: Intake | None, *, own: bo
     with spooling(kind.batch_size) as spool:
         spool.add(intake.rows if intake else (), lambda: named.language)
         if intake and not spool.totals:
-            raise InputError("the list holds no words")
+            raise InputError(f"the {'text' if intake.reads == 'text' else 'list'} holds no words")
         languages = list(spool.totals) or [named.language]
         digest = digest_of([dataclasses.asdict(request), spool.digest])
         prepared = None
@@ -72,6 +74,22 @@ def submit(backend: Backend, request: Request, intake: Intake | None, *, own: bo
     log.info("accepted a run", extra={"run": run_id, "kind": request.kind, "jobs": spool.totals.total()})
     preparation.wake(backend, spool.totals.items() if prepared else [(PREPARATION, 1)], kind)
     return run_id
+
+
+def _with_files(request: Request, intake: Intake | None, store: Store) -> Intake | None:
+    if not request.files:
+        return intake
+    if intake:
+        raise InputError("give the texts either as files or in the submission, not both")
+    paths = {}
+    for ref in request.files:
+        source = located(store, ref)
+        assert isinstance(source, str | Path)
+        # An upload goes by the name that it was sent under.
+        paths[source.name if isinstance(source, Path) else ref] = store.path_of(source, "text")
+    if len(paths) < len(request.files):
+        raise InputError("two of the texts have one name, so their rows could not be told apart")
+    return of_paths(paths, request.encoding)
 
 
 def _check_input(kind: JobKind, request: Request, intake: Intake | None) -> None:

@@ -67,7 +67,7 @@ class WordSenses(Senses):
 class Shares:
     """A method's result. `probabilities` is by sense and the lists are by entry.
 
-    `explain(sense)` gives the reasons for one sense's place.
+    `explain(sense)` gives the reasons for one sense's place. Counted shares have `bounds`, by sense.
     """
 
     probabilities: Array
@@ -75,6 +75,8 @@ class Shares:
     explain: Callable[[int], str]
     unanswered: dict[int, str] = field(default_factory=dict)  # the status of such entries
     unlisted: list[float | None] | None = None
+    uses: list[int | None] | None = None  # that were counted
+    bounds: Array | None = None  # low and high; NaN where nothing was counted
 
 
 class ShareMethod(Protocol):

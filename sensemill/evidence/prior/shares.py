@@ -19,6 +19,12 @@ def counts_of(senses: Senses, *, blind: bool) -> Array:
     return np.zeros(len(senses), np.int32) if blind else senses.lexicon.counts[senses.numbers]
 
 
+def shares_by_counts(counts: Array) -> Array:
+    """For one entry's senses, if nothing else is known of them."""
+    weights = counts**_DISCOUNT + _PSEUDO_COUNTS / len(counts)
+    return weights / weights.sum()
+
+
 def shares_of(senses: Senses, scores: Array, counts: Array) -> Array:
     weights = counts**_DISCOUNT + _PSEUDO_COUNTS * senses.softmax(scores)
     return weights / senses.total(weights)

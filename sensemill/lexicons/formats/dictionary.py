@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
+from contextlib import suppress
 
 from sensemill import progress
 from sensemill.errors import InputError
-from sensemill.files.cells import sheets_in
+from sensemill.files.cells import Sheet, sheets_in
 from sensemill.files.tables import Line, Table, read_bytes, table_of
 from sensemill.language.codes import read_language
 from sensemill.language.spelling import plain
@@ -33,9 +34,7 @@ def read(source: LexiconFile) -> Draft:
     related = []
     others: set[str] = set()
     rows = _rows(source)
-    _give_ids([row for _, row in rows])
-    for line, row in rows:
-        id = row["sense"]
+    for (line, row), id in zip(rows, _ids([row for _, row in rows]), strict=True):
         word = plain(row["word"])
         if not (id and word):
             raise InputError(f"the {'word' if id else 'sense'} is empty", source.path, line)
@@ -71,38 +70,45 @@ def _pieces(separator: re.Pattern[str], cell: str) -> list[str]:
 
 def _rows(source: LexiconFile) -> list[tuple[Line, Row]]:
     name = str(source.path)
-    sheets = sheets_in(read_bytes(source.path), name, source.encoding)
-    table: Table
-    try:
-        table = table_of(sheets, name, ["sense", "word"], _OPTIONAL)
-    except InputError as error:
-        try:
-            table = table_of(sheets, name, ["word", "gloss"], [c for c in _OPTIONAL if c != "gloss"])
-        except InputError:
-            raise error from None
+    table = _table(sheets_in(read_bytes(source.path), name, source.encoding), name)
     table = table.using(["sense", "word", *_OPTIONAL])
     if table.notes:
         progress.notice(f"{source.path.name}: {'; '.join(table.notes)}")
     return list(table.records())
 
 
-def _give_ids(rows: list[Row]) -> None:
+def _table(sheets: list[Sheet], name: str) -> Table:
+    """A table needs the senses' ids, or else their glosses."""
+    others = [column for column in _OPTIONAL if column != "gloss"]
+    try:
+        return table_of(sheets, name, ["sense", "word"], _OPTIONAL)
+    except InputError:
+        with suppress(InputError):
+            return table_of(sheets, name, ["word", "gloss"], others)
+        raise
+
+
+def _ids(rows: list[Row]) -> list[str]:
     """Senses that are numbered under each word, or not at all, get ids such as `crane.1`."""
+    numbers = []
     if rows and "sense" not in rows[0]:
         seen: Counter[str] = Counter()
         for row in rows:
             seen[row["word"]] += 1
-            row["sense"] = str(seen[row["word"]])
-    elif not _is_numbered_by_word(rows):
-        return
+            numbers.append(str(seen[row["word"]]))
+    elif _is_numbered_by_word(rows):
+        numbers = [row["sense"].strip("().") or "1" for row in rows]
+    else:
+        return [row["sense"] for row in rows]
     tags = defaultdict(set)
-    for row in rows:
-        row["sense"] = row["sense"].strip("().") or "1"
-        tags[row["word"], row["sense"]].add(row.get("pos", ""))
+    for row, number in zip(rows, numbers, strict=True):
+        tags[row["word"], number].add(row.get("pos", ""))
     restarting = {word for (word, _), own in tags.items() if len(own - {""}) > 1}
-    for row in rows:
+    ids = []
+    for row, number in zip(rows, numbers, strict=True):
         pos = each_pos(row.get("pos", ""), "")[0] if row["word"] in restarting else ""
-        row["sense"] = ".".join(filter(None, [plain(row["word"]), pos, row["sense"]])).replace(" ", "_")
+        ids.append(".".join(filter(None, [plain(row["word"]), pos, number])).replace(" ", "_"))
+    return ids
 
 
 def _is_numbered_by_word(rows: list[Row]) -> bool:

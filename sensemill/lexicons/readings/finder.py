@@ -108,11 +108,16 @@ class ReadingFinder:
         return self._ranked(hits, spellings, tags, guessed)
 
     def are_lemmas(self, words: Sequence[Word]) -> Array:
-        """Whether each word is a lemma in some letter case. Not *banks*, which is only the name Banks."""
+        """Whether each word is a lemma, perhaps with a capital added. Not *banks*, which only Banks is."""
         lexicon = self.lexicon
         entries, matches = lexicon.find(words)
         written = Ragged(lexicon.senses.starts, lexicon.sense_terms).take(entries.values)
         as_lemma = written.values == lexicon.entry_terms[entries.values][written.owners]
+        terms = lexicon.terms.take(lexicon.entry_terms[entries.values])
+        pairs = zip(terms, entries.owners.tolist(), strict=True)
+        as_lemma &= np.array([term.islower() or matches[owner] == "exact" for term, owner in pairs], bool)[
+            written.owners
+        ]
         tags = (read_tag(word.pos, self._language) for word in words)
         plain = [
             match in ("exact", "case") and not (tag and tag.inflected)

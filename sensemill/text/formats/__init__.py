@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from sensemill import progress
 from sensemill.errors import InputError
@@ -10,19 +11,54 @@ from sensemill.files.decoding import encoding_of
 from sensemill.resources.archives import damage_reported
 from sensemill.text.archives import documents
 from sensemill.text.formats import conllu, running, sparv, vertical
-from sensemill.text.formats.sentences import as_tokens
+from sensemill.text.formats.sentences import TokenList, as_tokens
 from sensemill.text.preparation import Preparation
 from sensemill.text.tokens import Tokens, tokenize
+
+
+class TextSource(NamedTuple):
+    """A document whose format is known. It has `sentences` if it comes tokenised, and is `text` unless XML."""
+
+    name: str
+    opening: str
+    text: io.TextIOWrapper | None
+    sentences: Iterator[TokenList] | None
+    is_conllu: bool = False
+
+    def report(self, unreadable: int) -> None:
+        if unreadable and self.text:
+            places = progress.counted(unreadable, "place")
+            progress.notice(f"{self.name}: bytes that are not {self.text.encoding} were left out in {places}")
 
 
 def read_blocks(path: Path, preparation: Preparation, encoding: str = "") -> Iterator[Tokens]:
     """Blocks of whole lines, none longer than a passage."""
     with damage_reported(path):
-        for name, stream in documents(path, str(path)):
-            yield from _document(stream, name, preparation, encoding)
+        for source in sources_in(path, str(path), encoding):
+            unreadable = 0
+            for block in _blocks(source, preparation):
+                unreadable += block.text.count("\ufffd")
+                yield block
+            source.report(unreadable)
 
 
-def _document(stream: io.BufferedReader, name: str, preparation: Preparation, stated: str) -> Iterator[Tokens]:
+def sources_in(path: Path, name: str, encoding: str) -> Iterator[TextSource]:
+    """The file, or each member of an archive. One can be read until the next is asked for."""
+    for own_name, stream in documents(path, name):
+        yield (source := _recognised(stream, own_name, encoding))
+        if source.text:
+            source.text.detach()
+
+
+def _blocks(source: TextSource, preparation: Preparation) -> Iterator[Tokens]:
+    if source.sentences:
+        return as_tokens(source.sentences, preparation)
+    assert source.text
+    blocks = running.blocks(source.text, source.name, source.opening)
+    return (tokenize(block, tokenized=preparation.tokenized) for block in blocks)
+
+
+def _recognised(stream: io.BufferedReader, name: str, stated: str) -> TextSource:
     head = stream.peek()
     is_cut = len(head) > 1 << 16
     if is_cut:  # so as not to end inside a character
@@ -33,25 +69,13 @@ def _document(stream: io.BufferedReader, name: str, preparation: Preparation, st
     opening = opening.replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in opening or opening.startswith(("%PDF-", "{\\rtf")):
         raise InputError("this is not text; save it as plain text, or leave it out", name)
-    columns = None if conllu.matches(opening) else vertical.columns_in(opening)
+    is_conllu = conllu.matches(opening)
+    columns = None if is_conllu else vertical.columns_in(opening)
     if not columns and sparv.matches(opening):
-        yield from as_tokens(sparv.sentences(stream, name), preparation)
-        return
+        return TextSource(name, opening, None, sparv.sentences(stream, name))
     if encoding != "UTF-8" and not stated:
         progress.notice(f"{name} is read as {encoding}")
     text = io.TextIOWrapper(stream, encoding, errors="replace")
-    if columns:
-        blocks = as_tokens(vertical.sentences(text, name, columns), preparation)
-    elif conllu.matches(opening):
-        blocks = as_tokens(conllu.sentences(text, name), preparation)
-    else:
-        blocks = (tokenize(b, tokenized=preparation.tokenized) for b in running.blocks(text, name, opening))
-    unreadable = 0
-    for block in blocks:
-        unreadable += block.text.count("\ufffd")
-        yield block
-    text.detach()
-    if unreadable:
-        progress.notice(
-            f"{name}: bytes that are not {encoding} were left out in {progress.counted(unreadable, 'place')}"
-        )
+    if is_conllu:
+        return TextSource(name, opening, text, conllu.sentences(text, name), is_conllu=True)
+    return TextSource(name, opening, text, vertical.sentences(text, name, columns) if columns else None)

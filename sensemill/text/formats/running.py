@@ -22,14 +22,23 @@ _INLINE = set("a abbr b cite code em font i mark q small span strong sub sup tim
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
+def is_json(opening: str) -> bool:
+    return bool(_JSON.match(opening))
+
+
+def chunks_of(file: io.TextIOWrapper, name: str, opening: str) -> Iterable[str]:
+    """The text that a reader would see, in pieces of any length."""
+    if is_json(opening):
+        return _json_texts(file, name)
+    chunks = iter(partial(file.read, BLOCK_CHARACTERS), "")
+    if HTML.match(opening) or _OTHER_MARKUP.match(opening):
+        return _without_markup(chunks, keeps_lines=not HTML.match(opening))
+    return chunks
+
+
 def blocks(file: io.TextIOWrapper, name: str, opening: str) -> Iterator[str]:
-    chunks: Iterable[str] = iter(partial(file.read, BLOCK_CHARACTERS), "")
-    if _JSON.match(opening):
-        chunks = _json_texts(file, name)
-    elif HTML.match(opening) or _OTHER_MARKUP.match(opening):
-        chunks = _without_markup(chunks, keeps_lines=not HTML.match(opening))
     rest = ""
-    for text in chunks:
+    for text in chunks_of(file, name, opening):
         lines = (rest + text.replace("\ufeff", "")).split("\n")
         *passages, rest = (cut for line in lines for cut in _cut(line))
         yield "".join(f"{passage}\n" for passage in passages if passage)
@@ -50,13 +59,23 @@ def _cut(line: str) -> Iterator[str]:
     yield line[start:]
 
 
+def json_records(file: io.TextIOWrapper, name: str) -> Iterator[tuple[int, str]]:
+    """The text of each object, with its line's number."""
+    lines = numbered_lines(file, name, limits.LINE_CHARACTERS)
+    return ((number, _text_of(line, name, number)) for number, line in lines if line.strip())
+
+
+def storable(text: str) -> str:
+    """The text with a replacement for each character that no database stores."""
+    return _NOT_TEXT.sub("\ufffd", text)
+
+
 def _json_texts(file: io.TextIOWrapper, name: str) -> Iterator[str]:
     texts: list[str] = []
     size = 0
-    for number, line in numbered_lines(file, name, limits.LINE_CHARACTERS):
-        if line.strip():
-            texts.append(f"{_text_of(line, name, number)}\n")
-            size += len(texts[-1])
+    for _, text in json_records(file, name):
+        texts.append(f"{text}\n")
+        size += len(texts[-1])
         if size >= BLOCK_CHARACTERS:
             yield "".join(texts)
             texts = []
@@ -74,7 +93,7 @@ def _text_of(line: str, name: str, number: int) -> str:
     fields = {key.casefold(): value for key, value in record.items()}
     for field in _TEXT_FIELDS:
         if isinstance(text := fields.get(field, 0), str | None):
-            return _NOT_TEXT.sub("\ufffd", text or "").replace("\r", "\n")
+            return storable(text or "").replace("\r", "\n")
     raise InputError('the object has no string under "text"', name, number)
 
 

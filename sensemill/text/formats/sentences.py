@@ -29,10 +29,10 @@ class Token(NamedTuple):
     spaced: bool
 
 
-Sentence = list[Token]
+TokenList = list[Token]
 
 
-def append_spaced(sentence: Sentence, form: str, lemma: str, tag: str) -> None:
+def append_spaced(sentence: TokenList, form: str, lemma: str, tag: str) -> None:
     """Add a token from a format that does not say where the spaces were."""
     if sentence and form in _CLOSING:
         sentence[-1] = sentence[-1]._replace(spaced=False)
@@ -51,7 +51,7 @@ def numbered_lines(file: io.TextIOWrapper, name: str, longest: int) -> Iterator[
         yield number, line.strip(" \n\ufeff")
 
 
-def as_tokens(sentences: Iterable[Sentence], preparation: Preparation) -> Iterator[Tokens]:
+def as_tokens(sentences: Iterable[TokenList], preparation: Preparation) -> Iterator[Tokens]:
     """Write sentences out as lines, and keep the file's own tokens, lemmas and tags."""
     block = _WrittenOut(preparation)
     for sentence in sentences:
@@ -71,7 +71,7 @@ class _WrittenOut:
         self._tags: list[str] = []
         self._edges: list[int] = []
 
-    def add(self, sentence: Sentence) -> None:
+    def add(self, sentence: TokenList) -> None:
         keeps_marks = self._preparation.tokenized
         size = line = self.size
         for place, (written, lemma, tag, spaced) in enumerate(sentence, 1):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from sensemill.errors import InputError
 from sensemill.files.xml import xml_error
 from sensemill.text.formats.running import HTML
-from sensemill.text.formats.sentences import PASSAGE_CHARACTERS, Sentence, append_spaced, first_lemma
+from sensemill.text.formats.sentences import PASSAGE_CHARACTERS, TokenList, append_spaced, first_lemma
 
 _OPENING = re.compile(r"\s*<(?s:.*?)<(?:w|token)[\s>]")
 
@@ -16,10 +16,10 @@ def matches(opening: str) -> bool:
     return bool(_OPENING.match(opening)) or (opening.lstrip().startswith("<?xml") and not HTML.match(opening))
 
 
-def sentences(stream: io.BufferedReader, name: str) -> Iterator[Sentence]:
+def sentences(stream: io.BufferedReader, name: str) -> Iterator[TokenList]:
     from lxml import etree
 
-    sentence: Sentence = []
+    sentence: TokenList = []
     empty = True
     try:
         for _, element in etree.iterparse(stream, resolve_entities=False, no_network=True, load_dtd=False):

@@ -10,7 +10,7 @@ from sensemill import limits
 from sensemill.language.tags import is_tag
 from sensemill.text.formats.sentences import (
     PASSAGE_CHARACTERS,
-    Sentence,
+    TokenList,
     append_spaced,
     first_lemma,
     numbered_lines,
@@ -60,8 +60,8 @@ def columns_in(opening: str) -> Columns | None:
     return Columns(form, lemma, tag, classes, structured or "" in lines)
 
 
-def sentences(file: io.TextIOWrapper, name: str, columns: Columns) -> Iterator[Sentence]:
-    sentence: Sentence = []
+def sentences(file: io.TextIOWrapper, name: str, columns: Columns) -> Iterator[TokenList]:
+    sentence: TokenList = []
     for _, line in numbered_lines(file, name, limits.TEXT_CHARACTERS):
         ends = not line or len(sentence) >= PASSAGE_CHARACTERS
         if line == "<g/>" and sentence:

@@ -1,0 +1,1 @@
+"""The sense of each content word of running text."""
