@@ -30,8 +30,11 @@ lexicon_of = cache(inputs.lexicon)
 
 def replace_section(name, lines):
     begin, end = f"<!-- {name}:begin -->", f"<!-- {name}:end -->"
-    table = "\n".join([begin, *lines, end])
-    print(table)
+    shown = []
+    for line in lines:
+        print(line, flush=True)
+        shown.append(line)
+    table = "\n".join([begin, *shown, end])
     page, found = re.subn(f"{begin}.*{end}", lambda _: table, PAGE.read_text(), flags=re.DOTALL)
     if not found:
         raise SystemExit(f"{PAGE} lacks the markers {begin} and {end}")

@@ -50,22 +50,25 @@ def tagged(labels, texts, **keywords):
     return [rows.get((label.use.text, label.use.start, label.use.end)) for label in labels]
 
 
-def figures(name):
+def cell(figure):
+    return "{:.1f} ({:.1f}–{:.1f})".format(*figure)
+
+
+def figures(name, *, raw):
+    """Three accuracies and, if the `raw` sentences are to be tagged too, the cells for that."""
     labels = read_labels(inputs.DATA / "gold" / f"{name}.tsv")
     keywords = {"lang": name[:2], "lexicon": lexicon_of(name[:2])}
     texts = list(dict.fromkeys(label.use.text for label in labels))
     with TemporaryDirectory() as folder:
         (corpus := Path(folder) / f"{name}.txt").write_text("\n".join(texts), "utf-8")
         own_text = usual(labels, corpus=corpus, **keywords)
-    scores = score([label.use for label in labels], **keywords)
+    scored = [row.sense for row in score([label.use for label in labels], **keywords)]
+    accuracies = [accuracy(labels, senses) for senses in (usual(labels, **keywords), own_text, scored)]
+    if not raw:
+        return accuracies, ["", ""]
     rows = tagged(labels, texts, **keywords)
-    columns = [
-        usual(labels, **keywords),
-        own_text,
-        [row.sense for row in scores],
-        [row and row.sense for row in rows],
-    ]
-    return [accuracy(labels, senses) for senses in columns], calibration_error(labels, rows)
+    of_tag = accuracy(labels, [row and row.sense for row in rows])
+    return accuracies, [cell(of_tag), f"{calibration_error(labels, rows):.3f}"]
 
 
 def lines():
@@ -73,11 +76,10 @@ def lines():
     yield "|---|---|---|---|---|---|"
     means = []
     for name in ["en-raganato-all", "sv-swewic", *SEMEVAL]:
-        columns, error = figures(name)
-        cells = ("{:.1f} ({:.1f}–{:.1f})".format(*column) for column in columns)
-        yield f"| `{name}` | {' | '.join(cells)} | {error:.3f} |"
-        means.append([column[0] for column in columns])
-    yield f"| mean of these four | {' | '.join(f'{mean:.1f}' for mean in np.mean(means[-4:], axis=0))} | |"
+        accuracies, of_tag = figures(name, raw=name not in SEMEVAL)
+        yield f"| `{name}` | {' | '.join([*map(cell, accuracies), *of_tag])} |"
+        means.append([figure[0] for figure in accuracies])
+    yield f"| mean of these four | {' | '.join(f'{mean:.1f}' for mean in np.mean(means[-4:], axis=0))} | | |"
 
 
 if __name__ == "__main__":
