@@ -15,7 +15,7 @@ from scipy.special import logsumexp
 from scripts.held_out import held_out_sentences, inputs_without, labels_by_word
 from sensemill.records import Sentence
 from sensemill.tagging import deciding
-from sensemill.tagging.deciding import Case
+from sensemill.tagging.deciding import WeighedSpot
 from sensemill.tagging.job import TagOptions
 from sensemill.tagging.tagger import Tagger
 
@@ -40,7 +40,7 @@ def fitted(choices: list[Choice]) -> list[float]:
     return minimize(surprise, np.zeros(table.shape[2])).x.round(2).tolist()
 
 
-def reading_choices(cases: dict[int, Case], tagged: dict) -> list[Choice]:
+def reading_choices(cases: dict[int, WeighedSpot], tagged: dict) -> list[Choice]:
     choices = []
     for case in cases.values():
         readings = deciding.in_play(case)
@@ -52,7 +52,9 @@ def reading_choices(cases: dict[int, Case], tagged: dict) -> list[Choice]:
     return choices
 
 
-def multiword_choices(cases: dict[int, Case], tagged: dict, sentences: list[dict]) -> dict[str, list[Choice]]:
+def multiword_choices(
+    cases: dict[int, WeighedSpot], tagged: dict, sentences: list[dict]
+) -> dict[str, list[Choice]]:
     """A lexicon with no tag counts has common multiwords too, so its weights are fitted to all of them."""
     decisions = {place: decision for place, case in cases.items() if (decision := deciding.decision_of(case))}
     choices = defaultdict(list)

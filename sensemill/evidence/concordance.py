@@ -1,7 +1,7 @@
 """A word's uses in corpora, and the best of them to show."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import overload
 
 import numpy as np
@@ -39,6 +39,22 @@ class Sample(Sequence[Use]):
 
     def take(self, places: Array) -> "Sample":
         return Sample(self.corpora, self.numbers[places], self.positions[places], self.total)
+
+    def joined(self, more: "Sample") -> "Sample":
+        numbers = np.concatenate([self.numbers, more.numbers])
+        return Sample(self.corpora, numbers, np.concatenate([self.positions, more.positions]), self.total)
+
+    def standing_for(self, total: int) -> "Sample":
+        return replace(self, total=total)
+
+    def forms(self) -> list[str]:
+        """Each use's word as it was written."""
+        found: dict[int, str] = {}
+        for number, corpus in enumerate(self.corpora):
+            own = np.flatnonzero(self.numbers == number)
+            forms = (form for _, form, _ in corpus.surroundings(self.positions[own], 0))
+            found |= zip(own.tolist(), forms, strict=True)
+        return [found[place] for place in range(len(self))]
 
     def classes(self) -> Array:
         """Each use's place in `tags.CLASSES`, which is 0 unless its corpus has tags."""

@@ -9,7 +9,6 @@ from sensemill.arrays import Array, starts_of
 from sensemill.encoders.encoder import Encoder, Marked, marked
 from sensemill.evidence.concordance import Concordance, Sample
 from sensemill.evidence.contextual import ContextualEvidence
-from sensemill.evidence.expected import Expectations
 from sensemill.evidence.targets import ContextReader, Target
 from sensemill.evidence.weighing import Blend, Weighed
 
@@ -25,8 +24,7 @@ _REACH = 60  # characters on each side of a use; a prototype rests on no more
 class Portrayal:
     """The encoder reads some uses of each prototype. Where the corpora have none, its nearest words."""
 
-    def __init__(self, encoder: Encoder, expectations: Expectations, model: Model, concordance: Concordance):
-        self.expectations = expectations
+    def __init__(self, encoder: Encoder, model: Model, concordance: Concordance):
         self._evidence = ContextualEvidence(encoder)
         self._model = model
         self._concordance = concordance

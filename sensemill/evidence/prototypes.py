@@ -66,7 +66,7 @@ class Compared(NamedTuple):
 class Prototypes:
     """A model beside a lexicon. For the method `best`, pretrained `vectors` and the `corpora` help it.
 
-    An `encoder` helps to link it, and then so does the prior, which needs `prior_vectors`.
+    An `encoder` helps to link it, and then so does the prior if it has `prior_vectors`.
     """
 
     def __init__(
@@ -100,10 +100,11 @@ class Prototypes:
         if self.options.method == "best":
             space = Space(model, vectors, self.store)
             self.likeness = Likeness(self.graph, model, space, self.concordance, self.contexts)
-        self.portrayal = None
-        if self.likeness and encoder and prior_vectors:
+        self.portrayal = Portrayal(encoder, model, self.concordance) if self.likeness and encoder else None
+        self._expectations = None
+        if self.portrayal and prior_vectors:
             prior = prior_for(lexicon, [prior_vectors], self.store, blind=False)
-            self.portrayal = Portrayal(encoder, LexiconExpectations(prior), model, self.concordance)
+            self._expectations = LexiconExpectations(prior)
 
     @classmethod
     def of(cls, inputs: Inputs, options: PrototypeOptions) -> Self:
@@ -135,9 +136,8 @@ class Prototypes:
         usable = [target for target in targets if target.status == "ok"]
         compared = self.compared(usable)
         if self.portrayal:
-            words = [target.candidates for target in usable]
             encoded = self.portrayal.log_odds(usable, [own.nearest for own in compared])
-            shares = [expected.shares for expected in self.portrayal.expectations.of(words)]
+            shares = self._shares(usable)
             tables = list(map(link_probabilities, encoded, [own.log_odds for own in compared], shares))
         else:
             tables = [with_false_sense(own.log_odds) for own in compared]
@@ -175,6 +175,11 @@ class Prototypes:
     def shown_neighbours(self, nearest: Array) -> str:
         words = self.model.words.take(self.model.owners[nearest[nearest >= 0]])
         return ", ".join([*dict.fromkeys(words)][:SHOWN_WORDS])
+
+    def _shares(self, targets: Sequence[Target]) -> list[Array]:
+        if not self._expectations:
+            return [np.ones(len(target.senses)) for target in targets]
+        return [own.shares for own in self._expectations.of([target.candidates for target in targets])]
 
     def _corrected(self, target: Target, probabilities: Array, nearest: Array, described: Array) -> Links:
         slots = np.flatnonzero(self.model.rows[target.id] >= 0)

@@ -51,7 +51,7 @@ class CorpusShares:
         else:
             scorer = Scorer.without_model(lexicon, corpora, store)
         scorer = scorer.reading(encoder, options.judged)
-        self._census = Census(scorer.sources, scorer.concordance)
+        self._census = Census(scorer.survey())
         self._prior = prior_for(lexicon, [vectors], store, blind=options.blind)
 
     def shares(self, batch: WordSenses) -> Shares:
@@ -88,7 +88,7 @@ class CorpusShares:
             synsets = batch.synsets[senses]
             words.append(Candidates(lexicon, lemmas[row], synsets, np.union1d(own[row], synsets)))
             expected.append(Expected(prior.probabilities[senses], np.tile(classes[row], (len(synsets), 1))))
-        counts = self._census.counts(words, expected)
+        counts = list(self._census.counts(words, expected))
         return [counts[place] for place in places.tolist()]
 
 

@@ -13,7 +13,7 @@ from sensemill.records import Word
 _WORTH_ASKING = 0.2  # each lemma costs requests, so a rare reading of another lemma is left out
 
 
-class _Reading(NamedTuple):
+class _LocalReading(NamedTuple):
     lemma: str
     pos: str
     share: float
@@ -59,11 +59,11 @@ def with_readings(
     return answers
 
 
-def _each_word(lexicon: Lexicon, readings: Readings) -> Iterator[list[_Reading]]:
+def _each_word(lexicon: Lexicon, readings: Readings) -> Iterator[list[_LocalReading]]:
     rows = readings.entries
     for word in range(len(rows)):
         yield [
-            _Reading(
+            _LocalReading(
                 lexicon.terms[lexicon.entry_terms[entry]],
                 lexicon.tags[lexicon.entry_tags[entry]],
                 float(readings.shares[place]),

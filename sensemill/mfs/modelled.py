@@ -59,6 +59,7 @@ class ModelShares:
         store: Store,
     ):
         linking = PrototypeOptions(method=options.method, corrections=options.corrections)
+        # The links leave the prior out, since the count below starts from it.
         self._prototypes = Prototypes(
             lexicon,
             model,
@@ -66,7 +67,6 @@ class ModelShares:
             vectors=for_scoring(vectors),
             corpora=corpora,
             encoder=encoder,
-            prior_vectors=None if options.blind else vectors,
             store=store,
         )
         self._scorer = Scorer.with_model(self._prototypes)

@@ -15,6 +15,7 @@ from sensemill.evidence.expected import Expectations, Expected, LexiconExpectati
 from sensemill.evidence.lessons import Lessons
 from sensemill.evidence.options import JudgedUse
 from sensemill.evidence.prior.choosing import prior_for
+from sensemill.evidence.survey import Survey
 from sensemill.evidence.weighing import Evidence, Question, Weighed, likeliest, weigh
 from sensemill.inputs.opened import Inputs
 from sensemill.lexicons import LexiconSource
@@ -69,7 +70,7 @@ class Scorer:
         prior = prior_for(inputs.lexicon, [inputs.prior_vectors], inputs.store, blind=False)
         expectations: Expectations = LexiconExpectations(prior)
         if "domain" in inputs.chosen:
-            expectations = CorpusExpectations(Census(scorer.sources, scorer.concordance), expectations)
+            expectations = CorpusExpectations(Census(scorer.survey()), expectations)
         return replace(scorer, expectations=expectations)
 
     @classmethod
@@ -91,6 +92,10 @@ class Scorer:
         """The same scorer, with the encoder as its first source."""
         lessons = Lessons(judged, encoder, self.inventory, self.finder) if judged else None
         return replace(self, sources=[ContextualEvidence(encoder, lessons), *self.sources])
+
+    def survey(self, concordance: Concordance | None = None) -> Survey:
+        """Of its own corpora, or of others. It must be `reading`."""
+        return Survey(self.sources, concordance or self.concordance, self.inventory.finder)
 
     @property
     def lexicon(self) -> LexiconSource:

@@ -37,7 +37,7 @@ class Sensed(NamedTuple):
     fit: float
 
 
-class Case(NamedTuple):
+class WeighedSpot(NamedTuple):
     """A spot, its probability of each word class, and the senses of those readings that were weighed."""
 
     spot: Spot
@@ -48,14 +48,14 @@ class Case(NamedTuple):
 class Decision(NamedTuple):
     """A content word's reading with its `probability`. It has either a sense or a `status`."""
 
-    case: Case
+    case: WeighedSpot
     word: Word
     sensed: Sensed | None = None
     probability: float = 1.0
     status: str = "ok"
 
 
-def worth_weighing(case: Case, *, only_best: bool) -> list[Reading]:
+def worth_weighing(case: WeighedSpot, *, only_best: bool) -> list[Reading]:
     """The content readings that the word's class leaves in play."""
     readings = case.spot.readings
     if len(readings) > 1:
@@ -65,7 +65,7 @@ def worth_weighing(case: Case, *, only_best: bool) -> list[Reading]:
     return [reading for reading in readings if reading.word_class != FUNCTION]
 
 
-def decided(cases: Mapping[int, Case], *, is_counted: bool) -> list[Decision]:
+def decided(cases: Mapping[int, WeighedSpot], *, is_counted: bool) -> list[Decision]:
     """The content words, in order. A multiword that is taken as one stands for its parts.
 
     A lexicon `is_counted` if it has tag counts, which say how often a phrase is meant as its entry.
@@ -84,7 +84,7 @@ def decided(cases: Mapping[int, Case], *, is_counted: bool) -> list[Decision]:
     return [kept[place] for place in sorted(kept)]
 
 
-def decision_of(case: Case) -> Decision | None:
+def decision_of(case: WeighedSpot) -> Decision | None:
     """None for a function word."""
     spot = case.spot
     is_given = bool(spot.given and spot.given.pos)
@@ -104,11 +104,11 @@ def decision_of(case: Case) -> Decision | None:
     return Decision(case, reading.word, sensed, max(odds) / sum(odds))
 
 
-def in_play(case: Case) -> list[Reading]:
+def in_play(case: WeighedSpot) -> list[Reading]:
     return [own for own in case.spot.readings if own in case.senses or own.word_class == FUNCTION]
 
 
-def reading_signs(case: Case, reading: Reading) -> list[float]:
+def reading_signs(case: WeighedSpot, reading: Reading) -> list[float]:
     sensed = case.senses.get(reading)
     in_class = sum(own.share for own in case.spot.readings if own.word_class == reading.word_class)
     return [
@@ -139,7 +139,7 @@ def multiword_signs(decision: Decision, decisions: Mapping[int, Decision]) -> li
     ]
 
 
-def _without_senses(case: Case) -> Decision | None:
+def _without_senses(case: WeighedSpot) -> Decision | None:
     spot = case.spot
     if spot.given and spot.given.pos and not any(own.word_class == FUNCTION for own in spot.readings):
         return Decision(case, spot.given, status=NAME if _is_name(case) else "unknown")
@@ -151,7 +151,7 @@ def _without_senses(case: Case) -> Decision | None:
     return Decision(case, Word("", word_class.replace(NAME, "n")), status="unknown")
 
 
-def _is_name(case: Case) -> bool:
+def _is_name(case: WeighedSpot) -> bool:
     return case.classes[_NAME] > _LIKELY_NAME and not case.spot.form.islower()
 
 
@@ -159,7 +159,7 @@ def _reading_of(decision: Decision) -> Reading:
     return next(reading for reading in decision.case.senses if reading.word == decision.word)
 
 
-def _class_probability(case: Case, word_class: str) -> float:
+def _class_probability(case: WeighedSpot, word_class: str) -> float:
     return sum(case.classes[place] for place in _class_places(word_class))
 
 

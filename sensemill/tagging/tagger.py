@@ -19,7 +19,7 @@ from sensemill.lexicons import Lexicon
 from sensemill.records import Sentence, Use, Word
 from sensemill.scoring.job import ScoreOptions
 from sensemill.scoring.scorer import Scorer
-from sensemill.tagging.deciding import Case, Decision, Sensed, decided, worth_weighing
+from sensemill.tagging.deciding import Decision, Sensed, WeighedSpot, decided, worth_weighing
 from sensemill.tagging.job import TaggedWord, TagOptions
 from sensemill.tagging.spots import Reading, Spot, SpotFinder
 
@@ -57,7 +57,7 @@ class Tagger:
             rows[number].append(self._row(sentences[number], decision))
         return rows
 
-    def cases(self, sentences: Sequence[Sentence]) -> dict[int, Case]:
+    def cases(self, sentences: Sequence[Sentence]) -> dict[int, WeighedSpot]:
         """All that is known of each spot that may be a content word, by its place among the spots."""
         spots = {
             place: spot for place, spot in enumerate(self._spots.spots(sentences)) if not spot.is_function_word
@@ -65,7 +65,7 @@ class Tagger:
         words = [Marked(sentences[spot.sentence].text, spot.start, spot.end) for spot in spots.values()]
         encoded = self._evidence.encoder.words(words)
         cases = [
-            Case(self._with_guess(spot, classes), classes, {})
+            WeighedSpot(self._with_guess(spot, classes), classes, {})
             for spot, classes in zip(spots.values(), encoded.classes.tolist(), strict=True)
         ]
         asked = defaultdict(list)
@@ -88,7 +88,11 @@ class Tagger:
         return spot._replace(readings=[Reading(Word(lemma, pos or word_class.replace(NAME, "n")), word_class)])
 
     def _add_senses(
-        self, cases: Sequence[Case], asked: dict[Word, list[_Asked]], words: Sequence[Marked], encoded: Encoded
+        self,
+        cases: Sequence[WeighedSpot],
+        asked: dict[Word, list[_Asked]],
+        words: Sequence[Marked],
+        encoded: Encoded,
     ) -> None:
         found = zip(self._scorer.inventory.candidates(list(asked)), asked.values(), strict=True)
         listed = [(candidates, own) for candidates, own in found if len(candidates.senses)]

@@ -64,9 +64,10 @@ def test_a_job_waits_out_a_spent_budget_and_a_second_run_pays_nothing(
     kind, model, server, settings, home, tmp_path
 ):
     service = Service(Backend.open(Settings(home=home, babelnet_requests=15, **settings)), own=True)
+    encoder = ["none"] if kind == "mfs" else []  # it would read hundreds of uses
     start = partial(
         service.start,
-        Request(kind=kind, lexicon=["babelnet"], model=[model]),
+        Request(kind=kind, lexicon=["babelnet"], model=[model], encoder=encoder),
         InputFile(INPUTS[kind].encode(), "input"),
     )
     run = work(service, start())
@@ -124,7 +125,8 @@ def test_an_answer_does_not_depend_on_its_batch(model, settings):
 
 
 def test_without_a_list_the_words_are_those_of_the_corpus(model, settings):
-    rows = rows_of(command("link", "--model", model, "--lexicon", "babelnet", babelnet_requests=10**5).stdout)
+    arguments = ["--model", model, "--lexicon", "babelnet", "--encoder", "none"]
+    rows = rows_of(command("link", *arguments, babelnet_requests=10**5).stdout)
     assert {row["word"] for row in rows} == set(CORPUS.split())
 
 

@@ -59,6 +59,20 @@ def test_only_uses_of_the_part_of_speech_count(tmp_path):
     assert rows[-1].low is None and rows[-1].basis.startswith("lexicon structure")
 
 
+def test_a_use_counts_for_the_lemma_that_its_form_has_there(tmp_path):
+    lines = [
+        "The meeting lasted an hour.",
+        "We are meeting her at noon.",
+        "She left the room.",
+        "Turn to the left.",
+    ]
+    (tmp_path / "text.txt").write_text("\n".join(lines))
+    words = [("meeting", "n"), ("meet", "v"), ("meet", "n"), ("leave", "v"), ("leave", "n"), ("left", "n")]
+    rows = usual_senses(words, corpus=tmp_path / "text.txt")
+    uses = {(row.lemma, row.pos): row.uses for row in rows}
+    assert [uses[word] for word in words] == [1, 1, 0, 1, 0, 1]
+
+
 def test_a_large_corpus_is_sampled(tmp_path):
     (tmp_path / "text.txt").write_text("\n".join(BIOLOGY * 400 + JAIL * 400))
     (row,) = usual_senses([("cell", "n")], corpus=tmp_path / "text.txt")

@@ -80,5 +80,5 @@ def test_an_answer_does_not_depend_on_its_batch(ask, model, folder):
 def test_the_encoder_and_a_model_count_together(model, folder):
     given = {"lexicon": folder / "dictionary.tsv", "model": model}
     [row] = usual_senses("rock", corpus=folder / "corpus.txt", **given)
-    assert (row.sense, row.low < 0.75 < row.high) == ("rock.music", True)
+    assert (row.sense, row.probability) == ("rock.music", pytest.approx(0.75, abs=0.1))
     assert usual_senses("rock", **given)[0].sense == "rock.music"

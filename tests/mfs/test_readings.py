@@ -172,3 +172,9 @@ def test_any_text_is_a_tag_or_not_and_has_headwords_within_it(text, language):
     assert is_tag(text) in (True, False)
     assert all(len(headword.word) <= len(text) for headword in headwords_in(text, language))
     assert unified(text.replace("-", " "), language) == unified(text, language)
+
+
+def test_a_dictionary_with_no_parts_of_speech_knows_its_words_forms(tmp_path):
+    (tmp_path / "own.tsv").write_text("word\tgloss\ncrane\ta bird\nwalk\tto go on foot\n")
+    rows = usual_senses(["Cranes", "walked"], lexicon=tmp_path / "own.tsv")
+    assert [row.lemma for row in rows] == ["crane", "walk"]

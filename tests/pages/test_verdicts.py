@@ -1,6 +1,7 @@
 import io
 import json
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -83,7 +84,8 @@ def test_a_corrected_link_changes_later_scores_with_this_model_and_a_retrained_o
 
 def test_a_corrected_link_changes_a_distribution(desk):
     def share_of_stone():
-        rows = desk.service.rows(finished(desk.service, request("mfs", all_senses=True), "rock"))
+        asked = replace(request("mfs", all_senses=True), encoder=["none"])
+        rows = desk.service.rows(finished(desk.service, asked, "rock"))
         return next(row["probability"] for row in rows if row["sense"] == "rock.stone")
 
     before, links = share_of_stone(), finished(desk.service, request("link"), "rock")

@@ -16,7 +16,7 @@ from sensemill.options import shape_of
 from tests.servers import command, rows_of
 
 OFFERED = [kind for kind in JOBS.values() if kind.question]
-MODELLED = ["--lexicon", "dictionary.tsv", "--model", "world"]
+MODELLED = ["--lexicon", "dictionary.tsv", "--model", "world", "--encoder", "none"]
 
 # A new kind of job, with nothing but its declaration. A migration would make its table.
 LETTERS = """
@@ -87,7 +87,7 @@ def test_a_new_job_needs_only_its_declaration_and_table(tmp_path, monkeypatch):
 def test_every_option_is_a_flag_a_keyword_a_field_and_in_the_schema(kind, server):
     names = {declared.name for declared in fields(kind.options)}
     flags = {parameter.name for parameter in get_command(app).commands[kind.name].params}
-    assert names - flags <= {"corrections", "rejected"}
+    assert names - flags <= {"corrections", "judged", "rejected"}
     function = getattr(sensemill, "usual_senses" if kind.name == "mfs" else kind.name)
     assert {*names, *kind.roles, "lang"} <= set(signature(function).parameters)
     schemas = server.http.get("/openapi.json").json()["components"]["schemas"]

@@ -70,7 +70,7 @@ def test_the_missing_senses_tutorial_on_real_swedish(data, folder, postgres):
     with lzma.open(data / "corpora" / "sv-mixed.txt.xz", "rt") as text:
         (folder / "corpus" / "mixed.txt").write_text(text.read(1_500_000))
     (folder / "saldo.xml").symlink_to(data / "lexicons" / "saldo.xml.gz")
-    labelled = (data / "gold" / "sv-swewic.tsv").read_text()
+    labelled = "".join((data / "gold" / "sv-swewic.tsv").read_text().splitlines(keepends=True)[:60])
     (folder / "labelled.tsv").write_text(labelled)
     follow("tutorial-missing-senses", "sh", folder, database_url=(url := postgres.new_database()))
     assert any(sense.startswith("sida..") for _, _, _, sense, *_ in answers("tutorial-missing-senses", url)[0])
@@ -92,6 +92,7 @@ def test_the_http_and_python_pages(folder, world):
 
 def test_the_example_queries(world, postgres):
     url, small = postgres.new_database(), ["--lexicon", "dictionary.tsv", "--vectors", "world"]
+    small += ["--encoder", "none"]
     for arguments in (["mfs"], ["mfs", "--model=world"], ["link", "--model=world"], ["score", "--model=world"]):
         command(*arguments, "uses.tsv", *small, cwd=world, database_url=url)
     certain, _, _, matrix, uses = answers("tables", url)

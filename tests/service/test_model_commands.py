@@ -4,7 +4,8 @@ import pytest
 
 from tests.servers import command, rows_of
 
-SMALL = ["--lexicon", "dictionary.tsv", "--model", "world", "--vectors", "world"]
+MODELLED = ["--lexicon", "dictionary.tsv", "--model", "world", "--vectors", "world"]
+SMALL = [*MODELLED, "--encoder", "none"]
 
 
 @pytest.fixture
@@ -65,15 +66,15 @@ def test_listed_hides_the_other_senses(run, tmp_path):
 
 
 def test_discover_ranks_the_missing_sense_first(run):
-    rows = run("discover", *SMALL)
+    rows = run("discover", *MODELLED)
     assert (rows[0]["word"], rows[0]["kind"]) == ("bank", "missing sense")
     scores = [float(row["score"]) for row in rows]
     assert scores == sorted(scores, reverse=True)
 
 
 def test_discover_keeps_the_kinds_asked_for(run):
-    assert {row["kind"] for row in run("discover", *SMALL, "--kind", "missing sense")} == {"missing sense"}
-    assert "missing sense" not in {row["kind"] for row in run("discover", *SMALL, "--kind", "name")}
+    assert {row["kind"] for row in run("discover", *MODELLED, "--kind", "missing sense")} == {"missing sense"}
+    assert "missing sense" not in {row["kind"] for row in run("discover", *MODELLED, "--kind", "name")}
 
 
 def test_the_auc_report_of_stored_scores(run, database_url, tmp_path):

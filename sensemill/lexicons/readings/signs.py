@@ -210,7 +210,7 @@ class Guesser:
                 yield [0, 0, 0, 0, 0, 0, *counted]
                 continue
             key = entries.keys[entry]
-            word_class = entries.classes[entry]
+            word_class = entries.classes[entry] or self._likeliest_class(key, form)
             change = grammar.changes.get(change_of(key, form), {}).get(word_class, 0)
             yield [
                 math.log(change + _IRREGULAR) / 3,
@@ -222,6 +222,11 @@ class Guesser:
                 *counted,
             ]
 
+    def _likeliest_class(self, lemma: str, form: str) -> str:
+        """For an entry with no class: the one that most often makes such a form."""
+        shares = self._grammar.changes.get(change_of(lemma, form), {})
+        return max(shares, key=shares.__getitem__, default="n")
+
     def _in_texts(self, form: str, entry: int) -> list[float]:
         """The share of the reading's class among the form's uses in untagged texts, and its logarithm."""
         if not (shares := self._grammar.in_texts.get(form)):
@@ -231,7 +236,7 @@ class Guesser:
         else:
             word_class = self._entries.classes[entry]
             word_class = FUNCTION if word_class in CLOSED_CLASSES else word_class
-        share = shares.get(word_class, 0) / 100
+        share = sum(shares.get(name, 0) for name in ([word_class] if word_class else OPEN_CLASSES)) / 100
         if entry >= 0 and word_class == "n":
             share += shares.get(NAME, 0) / 100 * self._entries.named[entry]
         return [2 * share, math.log(share + 0.02) / 2]
@@ -285,7 +290,8 @@ class Guesser:
             tagged = np.sqrt(np.bincount(english.senses.values, english.counts, len(lexicon.ids)))[
                 lexicon.senses.values
             ]
-        classes = np.array([FUNCTION if own in CLOSED_CLASSES else own for own in entries.classes])
+        # The network never saw an entry with no class, and most of those are nouns.
+        classes = np.array([FUNCTION if own in CLOSED_CLASSES else own or "n" for own in entries.classes])
         columns = [
             np.log(lexicon.senses.lengths),
             np.log1p(entries.total(lexicon.counts) * (not self._blind)) / 2,
