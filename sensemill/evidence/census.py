@@ -82,7 +82,7 @@ def shares_in(leanings: Array, unlisted: Array, decided: Array, prior: Array) ->
 
 
 def _count(uses: Surveyed, expected: Expected) -> Count:
-    uses = uses.of_classes(expected.classes.any(axis=0))
+    uses = uses.of_classes(expected.classes.max(axis=0))
     # This tells senses apart only for a word that is asked about in several parts of speech.
     by_class = np.log(expected._replace(shares=np.ones(1)).among(uses.classes))
     unlisted = overruled(with_false_sense(uses.fits), uses.decided)[:, -1]

@@ -1,6 +1,7 @@
 """Reads samples of words' uses in corpora: a few uses first, and more of a word that is still in doubt."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -85,7 +86,7 @@ class Survey:
             places = np.flatnonzero(parts == part).tolist()
             firsts = [samples[place].take(np.arange(len(samples[place]))[: looks[0]]) for place in places]
             found = dict(zip(places, self.read([words[place] for place in places], firsts), strict=True))
-            for start, stop in zip(looks, looks[1:], strict=False):
+            for start, stop in pairwise(looks):
                 places = [own for own in places if len(samples[own]) > start and in_doubt(own, found[own])]
                 rest = [samples[place].take(np.arange(len(samples[place]))[start:stop]) for place in places]
                 for place, more in zip(
