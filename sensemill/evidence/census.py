@@ -17,7 +17,7 @@ _CLEAR_SHARE = 0.9
 _CLEAR_USES = 30
 
 # scripts/fit_evidence.py fits these.
-PRIOR_USES = 0.5  # what the lexicon's shares are worth beside the corpus's uses
+PRIOR_USES = 1.0  # what the lexicon's shares are worth beside the corpus's uses
 ROUNDS = 3  # more would magnify the errors that the evidence makes alike on all uses of a word
 
 

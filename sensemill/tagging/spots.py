@@ -22,6 +22,7 @@ from sensemill.text.tokens import tokenize
 _JOINERS = "-‐‑'’"
 _PIECE = re.compile(f"[^{_JOINERS}]+")
 _CLITIC = re.compile(r"(?<=\w['’])\w{1,2}\b|\w{1,2}['’]\w")
+_LOOSE_CLITIC = re.compile(r"(?<=\w ['’])[a-z]{1,2}(?= )")  # as tokenised text has it: I 'm
 _BETWEEN_PIECES = re.compile(rf"[{_JOINERS}\s]*")
 _REMEMBERED_FORMS = 200_000
 _AS_NAME = 0.3  # how often a capital that the sentence does not call for is all that a word's entry lacks
@@ -84,7 +85,10 @@ class SpotFinder:
         self._look_up(Word(piece) for form in set(tokens.forms) for piece in [form, *_PIECE.findall(form)])
         starts = (tokens.starts - offsets[owners]).tolist()
         for sentence, start, form in zip(owners.tolist(), starts, tokens.forms, strict=True):
-            if readings := self._readings[Word(form)]:
+            readings = self._readings[Word(form)]
+            if _LOOSE_CLITIC.match(texts[sentence], start):
+                readings = [AS_FUNCTION_WORD]
+            if readings:
                 yield Spot(sentence, start, start + len(form), form, readings)
                 continue
             for piece in _PIECE.finditer(form):

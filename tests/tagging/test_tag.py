@@ -123,3 +123,7 @@ def test_raw_text_as_conllu_reads_back_the_same(tmp_path):
 def test_what_cannot_be_tagged_says_why(texts, keywords, message):
     with pytest.raises(InputError, match=message):
         tag(texts, **keywords)
+
+
+def test_a_clitic_that_stands_apart_is_no_word():
+    assert [row.word for row in tag("I 'm tired , and I 'd sleep .")] == ["tired", "sleep"]
