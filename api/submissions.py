@@ -52,6 +52,7 @@ class Submission(BaseModel):
     model: list[str] = []
     corpus: list[str] = []
     encoder: list[str] = []
+    against: list[str] = Field([], description="The second corpus of a comparison")
     files: list[str] = Field([], description="Uploads to read, for a job that reads text")
     options: JobOptions = Field({}, description="The options of the job that `kind` names")
     title: str = Field("", max_length=500)

@@ -4,6 +4,7 @@
 
 Each figure is one cold run: a new process, or a new server on SQLite with no broker. It runs from the input
 file to the last row in hand. Resources are compiled beforehand, except where compiling is what is timed.
+No job here has the encoder, whose cost `tagging` measures.
 """
 
 import json
@@ -43,13 +44,13 @@ class Job:
 
 
 WORDS, USES = "(read_words(path), **options)", "(read_uses(path), **options)"
-ITALIAN, SWEDISH = {"lexicon": "italian"}, {"lexicon": "saldo-file", "model": "sv"}
+ITALIAN, SWEDISH = {"lexicon": "italian"}, {"lexicon": "saldo-file", "model": "sv", "encoder": "none"}
 JOBS = {
     "mfs, English": Job("mfs", f"usual_senses{WORDS}", "wordnet", {}),
     "mfs, English, paper": Job("mfs", f"usual_senses{WORDS}", "wordnet", {}, {"method": "paper"}),
     "mfs, Italian": Job("mfs", f"usual_senses{WORDS}", "italian", ITALIAN, sizes=SIZES[:2]),
     "link, Swedish": Job("link", f"link{WORDS}", "sv", SWEDISH, sizes=SIZES[:2]),
-    "score, English": Job("score", f"score{USES}", "uses", {"model": "en"}),
+    "score, English": Job("score", f"score{USES}", "uses", {"model": "en", "encoder": "none"}),
     "discover, Swedish": Job("discover", f"discover{WORDS}", "sv", SWEDISH, sizes=SIZES[:2]),
 }
 
@@ -135,7 +136,9 @@ class Bench:
 
     def report(self, size):
         settings, scores = self.settings(), self.folder / "scores.jsonl"
-        self.command("score", self.file("uses", size), "--model=en", "--out", scores, **settings)
+        self.command(
+            "score", self.file("uses", size), "--model=en", "--encoder=none", "--out", scores, **settings
+        )
         code = (
             "from sensemill.evaluation.auc import auc_report\n"
             "rows = map(json.loads, path.open())\n"

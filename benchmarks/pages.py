@@ -180,9 +180,9 @@ def measure(server, url):
     started = [
         client.submit(words),
         client.submit(words),
-        client.desk.sample(Request(model=["en"]), sampled, USES_A_WORD, 1),
-        client.submit(names, kind="link", model="en"),
-        client.submit(names[:300], kind="discover", model="en"),
+        client.desk.sample(Request(model=["en"], encoder=["none"]), sampled, USES_A_WORD, 1),
+        client.submit(names, kind="link", model="en", encoder="none"),
+        client.submit(names[:300], kind="discover", model="en", encoder="none"),
     ]
     small, usual, uses, links, findings = (client.wait(run.id) for run in started)
     for run in (usual, uses):

@@ -1,7 +1,7 @@
 """python plain_encoding.py MODEL_FOLDER SENTENCES SHARE
 
 Prints how long PyTorch takes to encode the sentences, sorted by length in batches of 32 as Sentence
-Transformers has them. Loading is not counted. Float32 reads one batch in SHARE, and is scaled up by the tokens.
+Transformers has them. Loading is not counted. It reads one batch in SHARE, and is scaled up by the tokens.
 """
 
 import json
@@ -28,10 +28,8 @@ batches = [
     for start in range(0, len(texts), 32)
 ]
 seconds = {}
-for title, dtype, read in (
-    ("float32", torch.float32, batches[int(share) // 2 :: int(share)]),
-    ("bfloat16", torch.bfloat16, batches),
-):
+read = batches[int(share) // 2 :: int(share)]
+for title, dtype in (("float32", torch.float32), ("bfloat16", torch.bfloat16)):
     model.to(dtype)
     with torch.inference_mode():
         model(**batches[0])

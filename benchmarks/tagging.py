@@ -9,6 +9,7 @@ another version of tokenizers.
 import json
 import os
 import sys
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,15 +22,25 @@ from sensemill.resources.cleaning import KEPT_SENSES
 from sensemill.resources.download import download
 from sensemill.text.documents import sentences_in
 
-SENTENCES = 4000
+SENTENCES = 2000
+FIRST_SENTENCES = 100
 SKIPPED = 200_000  # sentences; nothing was tuned to those that follow
-FLOAT32_SHARE = 8  # it is so slow that it reads only every eighth batch
+PYTORCH_SHARE = 8  # it is so slow that it reads only every eighth batch
 
 
 def pytorch_seconds(model: Path, sentences: Path) -> dict[str, float]:
     script = Path(__file__).with_name("plain_encoding.py")
     python = os.environ.get("SENSEMILL_TORCH_PYTHON") or sys.exit(__doc__)
-    return json.loads(measured([python, "-P", script, model, sentences, FLOAT32_SHARE])[1])
+    return json.loads(measured([python, "-P", script, model, sentences, PYTORCH_SHARE])[1])
+
+
+@contextmanager
+def set_aside(path: Path):
+    aside = path.rename(path.with_name(f"{path.name}-aside"))
+    try:
+        yield
+    finally:
+        aside.replace(path)
 
 
 def main() -> None:
@@ -39,21 +50,23 @@ def main() -> None:
         " ".join(own.text.split()) for own in islice(sentences_in(corpus, ""), SKIPPED, SKIPPED + SENTENCES)
     ]
     words = sum(len(text.split()) for text in texts)
-    (store.home / KEPT_SENSES / load_encoder().resource.id).unlink(missing_ok=True)
     with TemporaryDirectory() as folder:
         (text := Path(folder) / "text.txt").write_text("\n\n".join(texts), "utf-8")
+        (page := Path(folder) / "page.txt").write_text("\n\n".join(texts[:FIRST_SENTENCES]), "utf-8")
         (short := Path(folder) / "short.txt").write_text(texts[0], "utf-8")
         command = [sys.executable, "-m", "cli", "tag", "--out", Path(folder) / "rows.tsv"]
-        measured([*command, short])
-        first, again, one = (measured([*command, path])[0] for path in (text, text, short))
+        measured([*command, text])
+        again, one = (measured([*command, path])[0] for path in (text, short))
+        with set_aside(store.home / KEPT_SENSES / load_encoder().resource.id):
+            first = measured([*command, page])[0]
         theirs = pytorch_seconds(
             download(catalogue.find(catalogue.default("encoder", "en")[0]), store.home / "downloads"), text
         )
     header(
         f"{len(texts):,} sentences, {words:,} words", "seconds", "words/s", "memory", "times as long as `tag`"
     )
-    for title, taken in (("`tag`, once its senses are encoded", again), ("`tag`, the first time", first)):
-        row(title, f"{taken.seconds:.1f}", f"{words / taken.seconds:,.0f}", f"{taken.megabytes:,.0f} MB", "")
+    figures = (f"{again.seconds:.1f}", f"{words / again.seconds:,.0f}", f"{again.megabytes:,.0f} MB")
+    row("`tag`, once its senses are encoded", *figures, "")
     for title, seconds in theirs.items():
         row(
             f"PyTorch, {title}",
@@ -63,6 +76,7 @@ def main() -> None:
             f"{seconds / again.seconds:.1f}",
         )
     print(f"\nOne sentence takes {one.seconds:.1f} s.")
+    print(f"With no sense encoded, {FIRST_SENTENCES} take {first.seconds:.0f} s and {first.megabytes:,.0f} MB.")
 
 
 if __name__ == "__main__":

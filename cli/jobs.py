@@ -33,7 +33,7 @@ def command_for(kind: JobKind, results: type[ResultFile] = ResultFile, out: Any 
         path = given.get("input")
         if (texts := given.get("texts")) and texts != ["-"]:
             request = replace(request, files=texts)
-        file = read_input(path) if (path or kind.needs_input) and not request.files else None
+        file = read_input(path) if (path or kind.needs_input(options)) and not request.files else None
         written = results(given.get("out"), given.get("max_unlisted"), conllu=given.get("conllu", False))
         do(request, file, written, server=server, detach=detach)
 

@@ -18,7 +18,15 @@ Vectors = Annotated[list[str] | None, _resource("vectors", "Word vectors.")]
 Model = Annotated[list[str] | None, _resource("model", "An AdaGram model.")]
 Corpus = Annotated[list[str] | None, _resource("corpus", "Text to take uses from; repeatable.")]
 Encoder = Annotated[list[str] | None, _resource("encoder", "What reads the sentences, or `none`.")]
-RESOURCES = {"lexicon": Lexicon, "vectors": Vectors, "model": Model, "corpus": Corpus, "encoder": Encoder}
+Against = Annotated[list[str] | None, _resource("against", "The text to compare the corpus with; repeatable.")]
+RESOURCES = {
+    "lexicon": Lexicon,
+    "vectors": Vectors,
+    "model": Model,
+    "corpus": Corpus,
+    "encoder": Encoder,
+    "against": Against,
+}
 Method = Annotated[str, Option(metavar="best|paper", help="Our method, or the published one.")]
 Out = Annotated[Path | None, Option(metavar="FILE", help="Write .tsv, .csv, .jsonl, .parquet or .xlsx.")]
 Server = Annotated[str, Option(metavar="URL", envvar="SENSEMILL_SERVER", help="Work on this server.")]

@@ -1,5 +1,6 @@
 """`sensemill resources`: lexicons, vectors, models, corpora and encoders."""
 
+import json
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +11,8 @@ from cli.options import Encoding, Lang, Lexicon, Server
 from cli.running import connect, local_service
 from cli.terminal import say, show_table
 from sensemill.errors import InputError
-from sensemill.runs import ResourceInfo
+from sensemill.mfs.job import MFS
+from sensemill.runs import ResourceInfo, Runs
 
 app = Typer(help="List, add, export, verify, delete and clean up resources.")
 
@@ -40,7 +42,7 @@ def add(
 
 @app.command()
 def export(
-    model: Annotated[str, Argument(metavar="MODEL")],
+    source: Annotated[str, Argument(metavar="MODEL|LEXICON")],
     out: Annotated[Path, Argument(metavar="FILE")],
     format: Annotated[
         str,
@@ -49,11 +51,18 @@ def export(
         ),
     ] = "word2vec",
     lexicon: Lexicon = None,
+    order: Annotated[
+        int | None, Option(metavar="RUN", help="Write a lexicon with its senses in the order of this mfs run.")
+    ] = None,
+    server: Server = "",
 ) -> None:
-    """Write a model for other programs."""
+    """Write a model for other programs, or a lexicon in a new order."""
     from sensemill.inputs.models import load_model
 
-    opened = load_model(model)
+    if order is not None:
+        _export_lexicon(source, out, connect(server), order)
+        return
+    opened = load_model(source)
     if format == "word2vec":
         opened.write_word2vec(out)
     elif format == "julia":
@@ -64,6 +73,19 @@ def export(
         write_sense_vectors(out, opened, lexicon)
     else:
         raise InputError(f"the format must be word2vec, julia or senses, not {format!r}")
+
+
+def _export_lexicon(ref: str, out: Path, runs: Runs, run_id: int) -> None:
+    from sensemill import load_lexicon, write_ordered
+
+    run = runs.run(run_id)
+    if run.kind != MFS.name or run.state != "done":
+        raise InputError(f"--order needs a finished mfs run, and run {run.id} is a {run.state} {run.kind} run")
+    lexicon = load_lexicon(ref, language=run.languages[0].language if len(run.languages) == 1 else "")
+    if (lexicon.language, lexicon.naming) not in [(part.language, part.naming) for part in run.languages]:
+        raise InputError(f"run {run.id} did not rank the senses of {lexicon.meta['title']}")
+    rows = map(json.loads, b"".join(runs.export(run.id, "jsonl", verdicts=True)).splitlines())
+    write_ordered(lexicon, out, (row for row in rows if row["language"] == lexicon.language))
 
 
 @app.command()

@@ -12,9 +12,11 @@ from sensemill.errors import InputError
 from sensemill.files.streams import replacing
 from sensemill.files.writing import CONLLU, format_of
 from sensemill.jobs import JOBS
+from sensemill.records import examples_in
 from sensemill.runs import Run, Runs
 
 _TERMINAL_JOBS = 200
+_TERMINAL_EXAMPLES = 2
 
 
 @dataclass(frozen=True)
@@ -93,5 +95,7 @@ def _show(runs: Runs, run: Run) -> None:
 
 def _cell(row: dict[str, Any], names: list[str]) -> tuple[Any, ...]:
     """A value with its remarks. Those that say nothing new are left out."""
+    if names == ["examples"]:
+        return tuple(use.text for use in examples_in(row["examples"])[:_TERMINAL_EXAMPLES])
     values = (row[name] for name in names if (name, row[name]) != ("status", "ok"))
     return tuple(dict.fromkeys(value for value in values if value not in (None, "")))

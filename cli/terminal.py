@@ -15,7 +15,18 @@ if TYPE_CHECKING:
 # Users' text must not reach the terminal as escape sequences.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 # These may wrap, so that ids and figures never have to.
-_PROSE = {"gloss", "text", "neighbours", "explanation", "title", "licence", "basis", "error"}
+_PROSE = {
+    "gloss",
+    "text",
+    "neighbours",
+    "explanation",
+    "title",
+    "licence",
+    "basis",
+    "error",
+    "examples",
+    "substitutes",
+}
 _bars: "Progress | None" = None
 
 

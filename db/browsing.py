@@ -5,9 +5,25 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, Text, and_, case, cast, func, or_, select, true
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Row,
+    Select,
+    Text,
+    and_,
+    case,
+    cast,
+    func,
+    literal,
+    or_,
+    select,
+    true,
+)
 
 from db.tables import RESULTS, jobs
+from sensemill.comparison.job import CHANGE, COMPARE
+from sensemill.discovery.job import DISCOVER
 from sensemill.errors import InputError
 from sensemill.jobs import JOBS
 from sensemill.kinds import Review
@@ -59,9 +75,24 @@ def _tagged_words(row: Any) -> Items:
 
 def _findings(row: Any) -> Items:
     about = case(
-        (row.kind == "unattested sense", row.sense), else_=func.coalesce(cast(row.prototype, Text), "")
+        (row.kind == "unattested sense", row.sense), else_=func.coalesce(cast(row.prototype, Text), row.group)
     )
-    return Items((row.language, row.word, row.kind, about), row.kind, row.score, row.score)
+    return Items((row.language, row.word, row.kind, about), row.kind, row.score, rank(DISCOVER.name))
+
+
+def _changes(row: Any) -> Items:
+    identity = (row.language, row.word, literal(CHANGE), row.pos + " " + row.sense + row.group)
+    return Items(identity, case((row.trend == "", "steady"), else_=row.trend), row.change, row.change)
+
+
+def rank(kind: str) -> ColumnElement[Any]:
+    """What orders a whole run's rows, highest first. A score is at most 1."""
+    job = JOBS[kind]
+    own = RESULTS[kind].c
+    if not job.ranked_apart:
+        return own[job.ranked_by]
+    sections = {name: 2 * place for place, name in enumerate(reversed(job.ranked_apart))}
+    return own[job.ranked_by] + case(sections, value=own.kind)
 
 
 # Each reads the columns of a table of results that takes this kind of verdict.
@@ -78,6 +109,8 @@ def review_of(kind: str) -> Review:
 def _items(kind: str) -> Items:
     if JOBS[kind].reads == "text":
         return _tagged_words(RESULTS[kind].c)
+    if kind == COMPARE.name:
+        return _changes(RESULTS[kind].c)
     return _ITEMS[review_of(kind).verdict](RESULTS[kind].c)
 
 

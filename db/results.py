@@ -22,6 +22,7 @@ class Results:
 
     def __init__(self, run: Row[Any], *, jobs: bool = False, identity: bool = False):
         self.run_id = run.id
+        self._kind = run.kind
         self._table = RESULTS[run.kind]
         self._input = run.input_columns
         self.has_input = bool(self._input)
@@ -61,7 +62,7 @@ class Results:
 
     def best(self, connection: Connection, start: int, count: int) -> StoredRows:
         """Ranked results, from place `start` in the whole run's ranking."""
-        order = (self._table.c[self.ranked_by].desc().nulls_last(), *self._table.c["position", "ordinal"])
+        order = (browsing.rank(self._kind).desc().nulls_last(), *self._table.c["position", "ordinal"])
         return connection.execute(self._query().order_by(*order).offset(start).limit(count)).all()
 
     def records(self, rows: StoredRows) -> list[dict[str, Any]]:

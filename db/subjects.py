@@ -1,6 +1,6 @@
 """Names what a verdict is about, so that any run that meets the same thing finds the verdict."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from xxhash import xxh3_64_hexdigest
@@ -25,6 +25,13 @@ def subject_of(kind: str, naming: str, model: str, language: str, word: str, *re
     return xxh3_64_hexdigest("\0".join(parts).encode())
 
 
+def _scope(resources: Mapping[str, Sequence[str]]) -> str:
+    """A prototype's number holds for one model, and a change for one pair of corpora."""
+    if "against" in resources:
+        return " ".join([*resources["corpus"], *resources["against"]])
+    return resources.get("model", [""])[0]
+
+
 class Subjects:
     """Gives the subject of a run's row, which ends in its identity."""
 
@@ -32,8 +39,7 @@ class Subjects:
         self.width = len(browsing.identity(run.kind))
         self.kind = browsing.review_of(run.kind).verdict
         self._settings = {
-            part.language: (self.kind, part.naming, part.resources.get("model", [""])[0])
-            for part in run.languages
+            part.language: (self.kind, part.naming, _scope(part.resources)) for part in run.languages
         }
 
     def __call__(self, row: Sequence[Any]) -> str:

@@ -153,17 +153,16 @@ def link_rows(words: list[HeldOutWord], prototypes: Prototypes) -> Rows:
 
 def print_census(words: list[HeldOutWord], weighed: list[Weighed]) -> None:
     """How often the commonest sense is right for the uses that were counted, and how near the shares are."""
-    for prior_uses, rounds in product((0.25, 0.5, 1, 2, 4), (1, 2, 3, 6)):
+    for prior_uses, per_use in product((0.25, 0.5, 1, 2), (0, 0.25, 0.5, 1)):
         hits = []
         surprises = []
-        with patch.multiple(census, PRIOR_USES=prior_uses, ROUNDS=rounds):
+        with patch.multiple(census, PRIOR_USES=prior_uses, PRIOR_PER_USE=per_use):
             for word, own in zip(words, weighed, strict=True):
                 shares = census.shares_in(own.leanings, own.probabilities[:, -1], own.decided, word.shares)
                 hits += word.right[:, shares.argmax()].tolist()
                 surprises += (-np.log(word.right @ shares)).tolist()
-        print(
-            f"PRIOR_USES {prior_uses}, ROUNDS {rounds}: {np.mean(hits):.1%}, surprise {np.mean(surprises):.3f}"
-        )
+        figures = f"{np.mean(hits):.1%}, surprise {np.mean(surprises):.3f}"
+        print(f"PRIOR_USES {prior_uses}, PRIOR_PER_USE {per_use}: {figures}")
 
 
 def print_lessons(words: list[HeldOutWord], weighed: list[Weighed], scorer: Scorer) -> None:

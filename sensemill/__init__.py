@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from sensemill.inputs.lexicons import load_lexicon
     from sensemill.inputs.models import load_model
     from sensemill.inputs.vectors import load_vectors
+    from sensemill.ordering.writing import write_ordered
     from sensemill.resources.store import Store
 
 __all__ = [
@@ -34,6 +35,7 @@ __all__ = [
     "load_model",
     "load_vectors",
     "train",
+    "write_ordered",
 ]
 __all__ += jobs.__all__
 
@@ -47,6 +49,7 @@ _HOMES = {
     "load_model": "inputs.models",
     "load_vectors": "inputs.vectors",
     "train": "adagram.training",
+    "write_ordered": "ordering.writing",
 }
 
 

@@ -7,7 +7,6 @@ from inspect import Parameter, signature
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from sensemill.batching import pieces
-from sensemill.errors import InputError
 from sensemill.garbage import uncollected
 from sensemill.kinds import JobKind, Rows
 from sensemill.options import Options, default_of
@@ -47,20 +46,22 @@ def call(kind: JobKind, items: Iterable[Any] | None, keywords: Mapping[str, Any]
     """The rows for some words or uses, or for all words. `keywords_of` lists the keywords."""
     named, options = _read_keywords(kind, keywords)
     inputs_for = partial(_inputs, kind, named, options)
+    kind.check_input(keywords, is_given=items is not None)
     if items is not None:
         asked: list[Any] = [Use(*use) for use in items] if kind.reads == "uses" else as_words(items)
-    elif kind.all_words:
-        asked = as_words(kind.all_words(inputs_for(named.language), options))
     else:
-        raise InputError(f"give the {kind.reads} to answer")
+        assert kind.all_words
+        asked = as_words(kind.all_words(inputs_for(named.language), options))
     answers: list[Rows] = [()] * len(asked)
     for language, places in named.by_language([item.language for item in asked]).items():
         answer = kind.open(inputs_for(language), options)
         for place, rows in zip(places, answer([asked[place] for place in places]), strict=True):
             answers[place] = rows
-    found = [row for rows in answers for row in rows]
+    found: list[Any] = [row for rows in answers for row in rows]
     if kind.ranked_by:
         found.sort(key=lambda row: -(getattr(row, kind.ranked_by) or 0))
+    if kind.ranked_apart:
+        found.sort(key=lambda row: [*kind.ranked_apart, ""].index(row.kind))
     return found
 
 

@@ -1,5 +1,6 @@
 """The registry of the kinds of job. The command, the server, the pages and the database all read it."""
 
+from sensemill.comparison.job import COMPARE, Change, compare
 from sensemill.discovery.job import DISCOVER, Finding, discover
 from sensemill.errors import InputError
 from sensemill.evaluation.job import ACCURACY, HIDDEN, REPORT
@@ -10,15 +11,17 @@ from sensemill.scoring.job import SCORE, Score, score
 from sensemill.tagging.job import TAG, TaggedWord, tag, tag_lazily
 from sensemill.training.job import TRAIN
 
-JOBS = {kind.name: kind for kind in (MFS, TAG, DISCOVER, SCORE, LINK, TRAIN, ACCURACY, REPORT, HIDDEN)}
+JOBS = {kind.name: kind for kind in (MFS, TAG, DISCOVER, COMPARE, SCORE, LINK, TRAIN, ACCURACY, REPORT, HIDDEN)}
 
 # What `sensemill` exports of the jobs.
 __all__ = [
     "Answer",
+    "Change",
     "Finding",
     "Link",
     "Score",
     "TaggedWord",
+    "compare",
     "discover",
     "link",
     "score",

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Literal
 
+from sensemill.errors import InputError
 from sensemill.options import Options
 from sensemill.records import Word, columns_of
 
@@ -67,6 +68,7 @@ class JobKind:
     table: str
     stored_as: Mapping[str, str] = field(default_factory=dict)  # a field's column, if that has another name
     ranked_by: str = ""  # the column that orders a whole run's rows, highest first
+    ranked_apart: Sequence[str] = ()  # the values of the column `kind`, if each has its own ranking
     terminal: str = ""  # the columns that a terminal shows; one after a + is a remark in the cell before it
     review: Review | None = None
 
@@ -75,8 +77,18 @@ class JobKind:
         return self.reads in ("words", "uses", "text", "labels")
 
     @property
-    def needs_input(self) -> bool:
-        return self.takes_file and not self.all_words
+    def assumes_all_words(self) -> bool:
+        """Whether no list means all words. A job that has the option `all_words` must be told."""
+        return bool(self.all_words) and not hasattr(self.options, "all_words")
+
+    def needs_input(self, options: Mapping[str, Any]) -> bool:
+        return self.takes_file and not (self.assumes_all_words or options.get("all_words"))
+
+    def check_input(self, options: Mapping[str, Any], *, is_given: bool) -> None:
+        if is_given and options.get("all_words"):
+            raise InputError("give either a list of words or all_words, not both")
+        if not is_given and self.needs_input(options):
+            raise InputError(f"a {self.name} run reads {self.reads}")
 
     @property
     def columns(self) -> dict[str, type]:

@@ -7,8 +7,9 @@ from typing import Any, Literal, NamedTuple, Protocol, Self
 
 from sensemill.errors import SensemillError
 
-ROLES = ("lexicon", "vectors", "model", "corpus", "encoder")
-"""The kinds of resource that a user can name for a run."""
+RESOURCE_KINDS = ("lexicon", "vectors", "model", "corpus", "encoder")
+ROLES = (*RESOURCE_KINDS, "against")
+"""What a user can name for a run. `against` is a second corpus."""
 
 NO_ENCODER = "none"
 """Stands in place of an encoder's name, to do without one."""
@@ -33,6 +34,7 @@ class Request:
     model: Sequence[str] = ()
     corpus: Sequence[str] = ()
     encoder: Sequence[str] = ()
+    against: Sequence[str] = ()
     files: Sequence[str] = ()
     options: Mapping[str, Any] = field(default_factory=dict)
     title: str = ""

@@ -5,6 +5,7 @@ from hypothesis import settings
 
 from sensemill import progress
 from sensemill.resources.store import Store
+from tests import english
 from tests.servers import Postgres
 
 ROOT = Path(__file__).parent.parent
@@ -46,6 +47,11 @@ def data():
     if not folder.is_dir():
         pytest.skip("the large data is not in ../shared/data")
     return folder
+
+
+@pytest.fixture(scope="session")
+def texts(tmp_path_factory):
+    return english.written(tmp_path_factory.mktemp("english"))
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,7 @@
 """A linker, a scorer or a discoverer from opened resources, for tests and benchmarks."""
 
 from sensemill import Store
-from sensemill.discovery.discoverer import Discoverer
+from sensemill.discovery.modelled.discoverer import ModelDiscoverer
 from sensemill.evidence.prototypes import Prototypes
 from sensemill.inputs.choice import Named
 from sensemill.inputs.opened import Inputs
@@ -19,7 +19,7 @@ def scorer_for(lexicon, model, options=None, **resources):
 
 
 def discoverer_for(lexicon, model, options=None, **resources):
-    return Discoverer(Prototypes(lexicon, model, options, **resources), options)
+    return ModelDiscoverer(Prototypes(lexicon, model, options, **resources), options)
 
 
 def default_inputs(model, lexicon=None, *, encoder=None, language=""):

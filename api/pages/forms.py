@@ -12,7 +12,7 @@ from sensemill.errors import InputError
 from sensemill.jobs import JOBS
 from sensemill.kinds import JobKind
 from sensemill.options import Shape, default_of, shape_of
-from sensemill.runs import ROLES, InputFile, Request, ResourceInfo
+from sensemill.runs import RESOURCE_KINDS, InputFile, Request, ResourceInfo
 from workers.service.service import Service
 
 OFFERED = [kind for kind in JOBS.values() if kind.question]
@@ -66,6 +66,7 @@ class RunForm(BaseModel):
     model: str = ""
     corpus: str = ""
     encoder: str = ""
+    against: str = ""
     title: str = Field("", max_length=500)
 
     def request(self, kind: JobKind, title: str = "") -> Request:
@@ -111,4 +112,4 @@ def choices(service: Service) -> dict[str, list[ResourceInfo]]:
     listed = resources(service)
     catalogued = {info.title for info in listed if not info.id}
     shown = [info for info in listed if info.names or info.title not in catalogued]
-    return {kind: [info for info in shown if info.kind == kind] for kind in ROLES}
+    return {kind: [info for info in shown if info.kind == kind] for kind in RESOURCE_KINDS}

@@ -29,7 +29,7 @@ _SHOWN = 12
 
 @router.get("")
 def overview(request: Request, service: Runs) -> Response:
-    stored = [info for info in resources(service) if info.id and info.kind in (*runs.ROLES, "damaged")]
+    stored = [info for info in resources(service) if info.id and info.kind in (*runs.RESOURCE_KINDS, "damaged")]
     return page(request, "resources", stored=stored, choices=choices(service), languages=LANGUAGES)
 
 

@@ -50,9 +50,10 @@ def submit(service: Runs, form: Annotated[NewRun, Form()]) -> Response:
     source = form.source()
     if kind not in OFFERED:
         raise InputError(f"this form starts no {kind.name} run")
-    if not source and kind.needs_input:
+    asked = form.request(kind, source.name if source else "Every word")
+    if not source and kind.needs_input(asked.options):
         raise InputError("paste a list or choose a file")
-    run = service.start(form.request(kind, source.name if source else "Every word"), source)
+    run = service.start(asked, source)
     return redirect(f"/desk/runs/{run.id}")
 
 

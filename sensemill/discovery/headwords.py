@@ -1,130 +1,99 @@
 """Findings about words that the lexicon lacks altogether."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from sensemill.arrays import Array
-from sensemill.discovery import measures, suggestions
+from sensemill.discovery import measures
+from sensemill.discovery.entries import entry_columns
 from sensemill.discovery.job import DiscoverOptions, Finding
 from sensemill.discovery.signs import SignReader
-from sensemill.discovery.vicinity import Vicinity
+from sensemill.discovery.spellings import Speller
+from sensemill.discovery.thesaurus import Thesaurus
+from sensemill.encoders.encoder import WORD_CLASSES
+from sensemill.evidence.candidates import Candidates
+from sensemill.evidence.company import typical_neighbours
 from sensemill.evidence.concordance import Sample
-from sensemill.evidence.prototypes import Prototypes
+from sensemill.evidence.examples import best_examples, plainness
+from sensemill.evidence.groups import groups_of
+from sensemill.evidence.survey import Survey, Surveyed
+from sensemill.evidence.vocabulary import word_counts
+from sensemill.language.grammar import FUNCTION
+from sensemill.language.tags import NAME
 from sensemill.records import Word, packed_examples
-from sensemill.text.vocabulary import Vocabulary
-from sensemill.vectors.vectors import unit
 
-# The weights were set by reading ranked lists; docs/linking-methods.md says which.
-_SAMPLED = 100  # uses; enough to choose examples from
-_WEIGHT = 0.45  # puts the surest headwords among the surest senses
-_HEAD_FITS = (0, 0.25), (0.5, 1)  # cosines, and the weights that they give
+_SIGNS_READ = 16  # sentences
+_ENCODED = 6  # the plainest of those
 _HYPHENATED = 0.6  # such a compound is seldom more than its parts
 
 
 class HeadwordFinder:
-    """Describes the words of a corpus that have no entry, and tells headwords from names and debris."""
+    """Tells headwords from names and debris by how they are written, and has the encoder read only those."""
 
-    def __init__(self, prototypes: Prototypes, vicinity: Vicinity, signs: SignReader, options: DiscoverOptions):
-        self._prototypes = prototypes
-        self._lexicon = prototypes.lexicon.at_hand
-        self._model = prototypes.model
-        self._concordance = prototypes.concordance
+    def __init__(self, survey: Survey, thesaurus: Thesaurus, signs: SignReader, options: DiscoverOptions):
+        self._survey = survey
+        self._thesaurus = thesaurus
+        self._lexicon = thesaurus.lexicon
         self._signs = signs
         self._options = options
-        self._vicinity = vicinity
-        self._space = vicinity.space
 
+    @cached_property
     def words(self) -> list[str]:
         """The words with enough uses that the lexicon at hand has neither as lemmas nor as inflected forms."""
-        counts = Counter[str]()
-        sources: list[tuple[Vocabulary, Array]] = [(one, one.uses) for one in self._concordance.corpora]
-        sources = sources or [(self._model, self._model.frequencies)]
-        for source, uses in sources:
-            ids = np.flatnonzero(uses >= (self._options.min_uses if len(sources) == 1 else 1))
-            counts.update(dict(zip(source.words.take(ids), uses[ids].tolist(), strict=True)))
-        words = [
-            word for word, count in counts.items() if count >= self._options.min_uses and self._could_be(word)
-        ]
-        found = self._lexicon.find([Word(word) for word in words])
-        return [word for word, match in zip(words, found.matches, strict=True) if not match]
+        counts = word_counts(self._survey.concordance.corpora, self._options.min_uses)
+        words = [word for word in counts if self._signs.could_be_headword(word)]
+        readings = self._thesaurus.inventory.finder.of(list(map(Word, words))).entries
+        return [word for word, count in zip(words, readings.lengths, strict=True) if not count]
 
-    def _could_be(self, word: str) -> bool:
-        """A list of stop words is long enough to hold "whose" and "whereas", which wordnets leave out."""
-        return word.replace("-", "").isalpha() and word.lower() not in self._function_words
+    def findings(
+        self, typed: Sequence[str], words: Sequence[Candidates], samples: Sequence[Sample]
+    ) -> Iterator[Finding]:
+        """A row for each word. Each has enough uses."""
+        rows = list(map(self._by_signs, typed, samples))
+        places = [place for place, row in enumerate(rows) if row.kind == "missing headword"]
+        read = self._survey.read(
+            [words[place] for place in places], [_plainest(samples[place]) for place in places]
+        )
+        surveyed = dict(zip(places, read, strict=True))
+        for place, row in enumerate(rows):
+            described = self._described(row, surveyed[place]) if place in surveyed else row
+            yield described._replace(neighbours=typical_neighbours(samples[place]))
 
-    def findings(self, words: Sequence[str]) -> Iterator[Finding]:
-        """A row for each word: a finding, or a status."""
-        model = self._model
-        ids = self._model.find(words)
-        samples = self._concordance.sample(words, _SAMPLED)
-        known = ids[ids >= 0]
-        rows = model.rows[known, model.priors[known].argmax(axis=1)]
-        nearest = iter(model.neighbours(rows, self._options.neighbours).rows)
-        for word, id, sample in zip(words, ids.tolist(), samples, strict=True):
-            near = next(nearest) if id >= 0 else np.empty(0, np.int64)
-            total = sample.total if self._concordance.corpora else self._frequency(id)
-            if total < self._options.min_uses or not self._could_be(word):
-                rare = 0 < total < self._options.min_uses
-                yield Finding(self._lexicon.language, word, "too_rare" if rare else "unknown")
-            else:
-                yield self._finding(word, id, total, sample, near[near >= 0])
-
-    def _frequency(self, id: int) -> int:
-        return int(self._model.frequencies[id]) if id >= 0 else 0
-
-    def _finding(self, word: str, id: int, total: int, sample: Sample, nearest: Array) -> Finding:
-        neighbours = [*dict.fromkeys(self._model.words.take(self._model.owners[nearest]))]
-        places = total / 2
-        examples = []
-        parts = tuple[str, ...]()
-        meaning = self._space.words[id]
-        if sample.total:
-            everything = np.arange(len(sample))
-            signs = self._signs.of_uses(word, sample.sentences(measures.spread(everything)))
-            contexts = self._space.contexts(
-                self._prototypes.contexts.of_sample(sample), np.full(len(everything), id)
-            )
-            meaning = meaning if id >= 0 else contexts.mean(axis=0)
-            ranked = np.argsort(-contexts @ meaning, kind="stable")
-            examples = sample.examples(ranked, self._options.examples)
-            places = measures.places_of(sample, everything)
-            parts = sample.corpora[sample.numbers[0]].parts(word)
-        else:
-            signs = self._signs.of_neighbours(word, neighbours)
+    def _by_signs(self, word: str, sample: Sample) -> Finding:
+        sentences = sample[:_SIGNS_READ]
+        signs = self._signs.of_uses(word, sentences)
         kind = signs.kind("missing headword")
-        meaning = unit(meaning)
-        if kind == "missing headword" and (spelling := self._vicinity.respelled(word, meaning)):
-            kind = "debris"
-            parts = (spelling,)
-        head, weight = self._head_sense(parts, meaning)
-        if head is None and kind in ("missing headword", "name"):
-            head = suggestions.common_hypernym(self._lexicon, neighbours, np.empty(0))
-        weight *= measures.weight(kind, signs) * (_HYPHENATED if "-" in word else 1)
-        weight *= self._vicinity.specificity(meaning) if id >= 0 else 1
+        spelling = self._speller.listed_spelling(word) if kind == "missing headword" else ""
+        kind = "debris" if spelling else kind
+        weight = measures.weight(kind, signs) * (_HYPHENATED if "-" in word else 1)
         return Finding(
             self._lexicon.language,
             word,
             kind=kind,
-            score=_WEIGHT * weight * measures.support(places),
-            neighbours=self._prototypes.shown_neighbours(nearest),
-            examples=packed_examples(examples),
-            **measures.extent(1.0, min(total, _SAMPLED), total),
-            **suggestions.described(self._lexicon, head),
+            score=weight * measures.support(measures.places_of(sample, np.arange(len(sample)))),
+            headword=spelling or word,
+            examples=packed_examples(best_examples(sentences, np.ones(len(sentences)), self._options.examples)),
+            **measures.extent(1.0, len(sample), sample.total),
         )
 
-    def _head_sense(self, parts: Sequence[str], meaning: Array) -> tuple[int | None, float]:
-        """A compound is a kind of its last part. If no sense of that fits, the split was likely wrong."""
-        heads = [self._vicinity.known(parts[-1])] if parts else []
-        if not heads or not len(heads[0].senses):
-            return None, 1
-        cosines = self._space.bags(self._prototypes.graph.surroundings(heads)) @ meaning
-        return int(heads[0].senses[cosines.argmax()]), float(np.interp(cosines.max(), *_HEAD_FITS))
+    def _described(self, row: Finding, uses: Surveyed) -> Finding:
+        """By the largest group of its uses."""
+        group = groups_of(uses)[0]
+        word_class = WORD_CLASSES[uses.classes.sum(axis=0).argmax()]
+        if word_class == FUNCTION:
+            return row._replace(kind="debris")
+        if word_class == NAME and not any(map(str.islower, uses.sample.forms())):
+            return row._replace(kind="name")
+        word_class = word_class.replace(NAME, "n")
+        nearest = self._thesaurus.nearest(row.word, group.centre, word_class)
+        columns = entry_columns(row.word, uses, group, nearest, self._thesaurus, 0)
+        return row._replace(**columns)._replace(examples=row.examples, pos=word_class)
 
     @cached_property
-    def _function_words(self) -> set[str]:
-        import stopwordsiso
+    def _speller(self) -> Speller:
+        return Speller(self._lexicon, self.words)
 
-        return stopwordsiso.stopwords(self._lexicon.language)
+
+def _plainest(sample: Sample) -> Sample:
+    return sample.take(np.argsort([-plainness(use) for use in sample[:_SIGNS_READ]], kind="stable")[:_ENCODED])

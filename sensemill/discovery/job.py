@@ -1,27 +1,39 @@
 """The job `discover`: its options, its row and its function in the library."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, NotRequired, get_args
 
 from typing_extensions import TypedDict
 
 from sensemill.calls import Words, call, keywords_of
-from sensemill.evidence.options import Example, PrototypeOptions, check_examples
+from sensemill.errors import InputError
+from sensemill.evidence.options import (
+    Example,
+    JudgedUse,
+    PrototypeOptions,
+    check_examples,
+    judged_option,
+    listed_option,
+)
 from sensemill.kinds import JobKind, Review
 from sensemill.options import option
 
 if TYPE_CHECKING:
     from sensemill.discovery.discoverer import Discoverer
+    from sensemill.discovery.modelled.discoverer import ModelDiscoverer
     from sensemill.inputs.choice import Choice
     from sensemill.inputs.opened import Chosen, Inputs
 
-FindingKind = Literal["missing sense", "name", "foreign", "debris", "missing headword", "unattested sense"]
+FindingKind = Literal[
+    "missing sense", "missing multiword", "missing headword", "unattested sense", "name", "foreign", "debris"
+]
 KINDS = get_args(FindingKind)
+"""In the order in which they are shown."""
 
 
 class Rejection(TypedDict):
-    """A finding that must not come back. Its prototype is found as a `Correction`'s is."""
+    """A finding that must not come back. Its examples find its group or its prototype again."""
 
     word: str
     kind: FindingKind
@@ -40,7 +52,9 @@ class DiscoverOptions(PrototypeOptions):
         min_length=1,
     )
     min_uses: int = option(20, "The fewest uses that a finding may rest on.", ge=1, le=10**9)
-    examples: int = option(5, "Example sentences for each finding.", ge=0, le=50)
+    examples: int = option(3, "Example sentences for each finding.", ge=0, le=50)
+    listed: Mapping[str, Sequence[str]] = listed_option()
+    judged: Sequence[JudgedUse] = judged_option()
     rejected: Sequence[Rejection] = option(
         (), "Findings that must not come back.", flags=(), verdicts="finding"
     )
@@ -52,11 +66,12 @@ class DiscoverOptions(PrototypeOptions):
 
 
 class Finding(NamedTuple):
-    """Something for a lexicographer to look at. A higher `score` comes first, across a whole run.
+    """Something for a lexicographer to look at. Within a `kind`, a higher `score` comes first.
 
     It accounts for `share` of the word's uses, between `low` and `high` (95%), which makes `uses` of the
     word's `total`. `sense` is the unattested sense, or else the nearest listed one. `suggestion` is a
-    descriptor or hypernym for a new entry, as a sense id. `examples` is a JSON list of [text, start, end].
+    descriptor or hypernym for a new entry, as a sense id. `examples` is a JSON list of [text, start, end],
+    and `nearest` one of [id, words, gloss] for other words' senses. `group` names the group of uses.
     """
 
     language: str
@@ -76,17 +91,36 @@ class Finding(NamedTuple):
     total: int | None = None
     gloss: str = ""  # of `sense`
     suggestion_words: str = ""
+    pos: str = ""
+    headword: str = ""
+    substitutes: str = ""
+    nearest: str = ""
+    group: str = ""
+
+
+def shown(findings: Sequence[Finding], language: str, word: str, options: DiscoverOptions) -> list[Finding]:
+    """A word's rows of the kinds that are asked for, or else one that says that it has none."""
+    wanted = {"", *options.kinds}  # a row with a status has no kind
+    return [row for row in findings if row.kind in wanted] or [Finding(language, word, "no_finding")]
 
 
 def _choose(choice: "Choice", options: DiscoverOptions) -> "Chosen":
+    if options.method == "best" and choice.wants_encoder and (corpora := choice.corpora_to_read()):
+        return corpora | choice.vectors() | choice.encoder()
+    if not choice.all("model") and options.method == "best" and choice.wants_encoder:
+        raise InputError("discover needs --corpus")
     return choice.with_model(pretrained=options.method == "best", corpus=True)
 
 
-def _discoverer(inputs: "Inputs", options: DiscoverOptions) -> "Discoverer":
-    from sensemill.discovery.discoverer import Discoverer
+def _discoverer(inputs: "Inputs", options: DiscoverOptions) -> "Discoverer | ModelDiscoverer":
+    if inputs.encoder:
+        from sensemill.discovery.discoverer import Discoverer
+
+        return Discoverer.of(inputs, options)
+    from sensemill.discovery.modelled.discoverer import ModelDiscoverer
     from sensemill.evidence.prototypes import Prototypes
 
-    return Discoverer(Prototypes.of(inputs, options), options)
+    return ModelDiscoverer(Prototypes.of(inputs, options), options)
 
 
 DISCOVER = JobKind(
@@ -95,7 +129,7 @@ DISCOVER = JobKind(
     summary="Rank the senses and headwords that a lexicon seems to lack. Without WORDS, over the whole corpus.",
     question="Which senses and headwords does the lexicon lack?",
     reads="words",
-    roles=("model", "lexicon", "vectors", "corpus"),
+    roles=("corpus", "lexicon", "vectors", "model", "encoder"),
     options=DiscoverOptions,
     choose=_choose,
     open=lambda inputs, options: _discoverer(inputs, options).discover,
@@ -104,7 +138,8 @@ DISCOVER = JobKind(
     row=Finding,
     table="findings",
     ranked_by="score",
-    terminal="word kind+status share uses neighbours+suggestion_words",
+    ranked_apart=KINDS,
+    terminal="word+headword pos kind+status share uses neighbours substitutes+suggestion_words examples",
     review=Review(
         verdict="finding", item="finding", by_weight="Strongest first", listed_by="weight", judged_by="weight"
     ),
@@ -115,6 +150,6 @@ DISCOVER = JobKind(
 def discover(words: Words | None = None, **keywords: Any) -> list[Finding]:
     """What the lexicon may lack for these words, or for all, best first.
 
-    It needs a `model`. `corpus` is the model's own by default; `corpus=[]` does without.
+    It needs a `corpus`. A `model` adds its evidence, and brings its own corpus unless another is named.
     """
     return call(DISCOVER, words, keywords)

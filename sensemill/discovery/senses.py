@@ -1,4 +1,4 @@
-"""Findings about a listed word: prototypes that fit none of its senses, and senses that nothing fits."""
+"""Findings about a listed word: groups of its uses that fit none of its senses, and senses with no use."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
@@ -6,190 +6,145 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sensemill.arrays import Array
-from sensemill.discovery import measures, suggestions
+from sensemill.discovery import measures
+from sensemill.discovery.entries import entry_columns
 from sensemill.discovery.job import DiscoverOptions, Finding
-from sensemill.discovery.signs import SignReader, Signs
-from sensemill.discovery.vicinity import Vicinity
-from sensemill.evidence.prototypes import Links, Prototypes
-from sensemill.evidence.targets import Target
-from sensemill.evidence.weighing import against_false_sense
-from sensemill.records import Use, Word, packed_examples
-from sensemill.scoring.scorer import WeighedSample
+from sensemill.discovery.phrases import fixed_phrase
+from sensemill.discovery.signs import SignReader
+from sensemill.discovery.thesaurus import NearSense, Thesaurus
+from sensemill.encoders.encoder import WORD_CLASSES
+from sensemill.evidence.candidates import Candidates
+from sensemill.evidence.census import listed_shares
+from sensemill.evidence.expected import Expected, word_classes
+from sensemill.evidence.groups import (
+    FEWEST_MEMBERS,
+    Group,
+    group_signs,
+    groups_of,
+    key_of_group,
+    unlisted_by_use,
+)
+from sensemill.evidence.survey import Surveyed
+from sensemill.language.tags import NAME, OPEN_CLASSES
 
-SAMPLED = 200  # uses; with none of a sense among them, its share is below 2%
-# The rest were set by reading ranked lists; docs/linking-methods.md says which.
-_FITS = 0.4  # the log-odds against the false sense from which a sense fits a prototype
-_FITS_WELL = 3.0  # a lead of so many log-odds over the unlinked prototype gives the full contrast
-_UNANCHORED = 0.15  # the contrast when no prototype fits, since the description may be at fault
-_FAINTEST = 0.03  # a finding that scores less is dropped
-_SAME_MEANING = 0.5  # the cosine above which two unlinked prototypes make one finding
-_TOPICAL_CLASSES = {"n": 1.0, "": 1.0, "v": 0.6}  # how likely a new topic is to be a new meaning
-_OTHER_CLASSES = 0.4  # an adjective or adverb keeps its meaning from one topic to the next
-_BY_LENGTH = (6, 14), (1, 0.3)  # letters, and their weights: long words have few senses
-_AMONG_NAMES = 0.8  # what a finding loses if all its nearest words are names or numbers
-_WITH_KIN = 0.4  # among its own relatives, a word is likely to mean what it is listed for
-_DERIVED = 0.4  # a sense defined by its own stem covers whatever the stem does
-_STEM = 4  # letters
-_USES_TO_MISS_A_SENSE = 200  # with fewer, a sense may be absent by chance
+# The log-odds that a group is a missing sense are these weights times `finding_signs`.
+# scripts/fit_discovery.py fits them.
+WEIGHTS = (4.28, -1.65, 1.98, -0.3, -7.15, 1.87, 1.09)
+FAINTEST = 0.05  # a finding that scores less is dropped
+
+WORTH_WEIGHING = 0.03  # the least probability of being unlisted
+_RIVALS = 3
 _UNATTESTED = 0.05  # the interval of an unattested sense's share lies below this
-_UNATTESTED_WEIGHT = 0.1  # an absence says less than a presence
+_EXPECTED = 0.1  # and the lexicon gives it at least this share, or its absence is no news
 
 
-class Case(NamedTuple):
-    """A word's links, with what they leave open, and with its uses if there is a corpus."""
+class ClassUses(NamedTuple):
+    """A word's uses in one word class, and their groups."""
 
-    word: str
-    target: Target
-    links: Links
-    odds: Array  # by prototype and sense: the log-odds against the false sense
-    unlinked: list[int]  # rows of `links`, commonest first
-    unchosen: list[int]  # places of senses
-    uses: WeighedSample | None = None
+    word_class: str
+    uses: Surveyed
+    groups: list[Group]
 
 
-class _Support(NamedTuple):
-    """What a group of prototypes' uses show."""
+class Suspect(NamedTuple):
+    """A group that may be a missing sense, with the `nearest` senses of other words."""
 
-    unlisted: float
-    places: float
-    signs: Signs
-    examples: list[Use]
+    within: ClassUses
+    group: Group
+    nearest: list[NearSense]
+    signs: list[float]
+
+    @property
+    def probability(self) -> float:
+        return float(1 / (1 + np.exp(-np.dot(WEIGHTS, self.signs))))
+
+
+def by_class(uses: Surveyed, wanted: Sequence[str] = OPEN_CLASSES) -> list[ClassUses]:
+    """As `mfs` counts them, so a use of doubtful class is in two."""
+    parts = ((name, uses.of_classes(np.array(word_classes(name)))) for name in wanted)
+    return [ClassUses(name, own, groups_of(own)) for name, own in parts if len(own.sample)]
+
+
+def finding_signs(within: ClassUses, group: Group, nearest: Sequence[NearSense]) -> list[float]:
+    """A meaning is near some other word's sense, and a mere topic or a run of odd uses is near none."""
+    rivals = [near.log_odds for near in nearest[:_RIVALS]] or [0]
+    return [*group_signs(group.fit, len(group.members), len(within.uses.sample)), float(np.mean(rivals))]
 
 
 class SenseFinder:
-    """Turns what a word's links leave open into findings."""
+    """Weighs each group of a word's uses, and tells a meaning from a name, an idiom and noise."""
 
-    def __init__(self, prototypes: Prototypes, vicinity: Vicinity, signs: SignReader, options: DiscoverOptions):
-        self._prototypes = prototypes
-        self._lexicon = prototypes.lexicon.at_hand
-        self._model = prototypes.model
-        self._vicinity = vicinity
-        self._space = vicinity.space
+    def __init__(self, thesaurus: Thesaurus, signs: SignReader, options: DiscoverOptions):
+        self._thesaurus = thesaurus
         self._signs = signs
         self._options = options
+        self._language = thesaurus.lexicon.language
 
-    def case(self, word: str, target: Target, links: Links) -> Case | None:
-        """None if the links leave nothing to check against a corpus."""
-        odds = against_false_sense(links.probabilities)
-        priors = links.priors
-        fits = odds >= _FITS
-        uses = self._model.frequencies[target.id] * priors
-        # A sense that nothing describes could be the very one that seems to be missing.
-        loose = ~fits.any(axis=1) & (uses >= self._options.min_uses / 2) & links.described.all()
-        unlinked = [row for row in np.argsort(-priors, kind="stable").tolist() if loose[row]]
-        # With fewer prototypes than senses, some sense must go without.
-        enough = fits.any() and (uses >= self._options.min_uses).sum() >= len(target.senses)
-        unchosen = np.flatnonzero(~fits.any(axis=0) & links.described & enough).tolist()
-        if not (unlinked or unchosen) or not self._signs.could_be_entry(word):
+    def suspects(self, word: Candidates, parts: Sequence[ClassUses]) -> Iterator[Suspect]:
+        for within in parts:
+            for group in within.groups:
+                is_its_class = _likeliest_class(within.uses.classes[group.members]) == within.word_class
+                if is_its_class and len(group.members) >= FEWEST_MEMBERS and group.unlisted >= WORTH_WEIGHING:
+                    nearest = self._thesaurus.nearest(word.lemma, group.centre, within.word_class)
+                    yield Suspect(within, group, nearest, finding_signs(within, group, nearest))
+
+    def missing(self, typed: str, word: Candidates, suspect: Suspect) -> Finding | None:
+        (word_class, uses, _), group, nearest, _ = suspect
+        extent = measures.extent(len(group.members) / len(uses.sample), len(uses.sample), uses.sample.total)
+        # A verdict that gives the uses a sense has lowered their group's own probability.
+        score = suspect.probability * (1 - uses.decided[group.members, :-1].sum(axis=1).mean())
+        if score < FAINTEST or extent["uses"] < self._options.min_uses:
             return None
-        return Case(word, target, links, odds, unlinked, unchosen)
-
-    def missing(self, case: Case, rejected: Sequence[int]) -> Iterator[Finding]:
-        """A finding for each group of like prototypes that link to nothing, unless one is `rejected`."""
-        vectors = self._space.prototypes(self._model.rows[case.target.id, case.links.slots])
-        waiting = case.unlinked
-        while waiting:
-            first, *others = waiting
-            group = [first, *(row for row in others if vectors[row] @ vectors[first] > _SAME_MEANING)]
-            waiting = [row for row in others if row not in group]
-            slots = case.links.slots[group]
-            if case.uses:
-                extent = self._extent(case, len(_members(case.uses, slots)) / len(case.uses.sample))
-            else:
-                extent = self._extent(case, self._model.priors[case.target.id, slots].sum())
-            if extent["uses"] >= self._options.min_uses and not np.isin(slots, rejected).any():
-                yield from self._missing(case, group, vectors[first], extent)
-
-    def unattested(self, case: Case) -> Iterator[Finding]:
-        for place in case.unchosen:
-            if case.uses:
-                extent = self._extent(case, (case.uses.weighed.probabilities[:, place] > 0.5).mean())
-            else:
-                extent = self._extent(case, float(case.links.priors @ case.links.probabilities[:, place]))
-            if extent["high"] < _UNATTESTED and extent["total"] >= _USES_TO_MISS_A_SENSE:
-                score = _UNATTESTED_WEIGHT * (1 - extent["high"] / _UNATTESTED)
-                score *= measures.support(extent["total"] / 100)
-                columns: dict[str, Any] = {"score": score, "examples": "[]"}
-                columns |= extent | self._sense(case.target, place)
-                yield Finding(self._lexicon.language, case.word, kind="unattested sense", **columns)
-
-    def _extent(self, case: Case, share: float) -> dict[str, Any]:
-        total = case.uses.sample.total if case.uses else int(self._model.frequencies[case.target.id])
-        return measures.extent(min(1.0, float(share)), min(total, SAMPLED), total)
-
-    def _missing(
-        self, case: Case, group: list[int], vector: Array, extent: dict[str, Any]
-    ) -> Iterator[Finding]:
-        row = group[0]
-        nearest = case.links.nearest[group[0]]
-        near = self._model.owners[nearest[nearest >= 0]]
-        neighbours = [*dict.fromkeys(self._model.words.take(near))]
-        if case.uses:
-            support = self._read(case.uses, case.target.id, case.links.slots[group], vector)
-        else:
-            signs = self._signs.of_neighbours(case.word, neighbours)
-            support = _Support(float(case.links.probabilities[row, -1]), extent["uses"] / 2, signs, [])
-        if support.signs.listed >= 0.5:
-            return
-        kind = support.signs.kind("missing sense")
-        # If another prototype fits well, the lexicon's description works, and this one's failure means more.
-        contrast = np.clip((case.odds.max() - max(0, case.odds[row].max())) / _FITS_WELL, _UNANCHORED, 1)
-        score = support.unlisted * contrast * measures.support(support.places) * self._vicinity.agreement(near)
-        score *= self._vicinity.specificity(vector)
-        if score < _FAINTEST:
-            return
-        known = self._vicinity.known(case.word)
-        score *= measures.weight(kind, support.signs) * self._lexical_weight(case, known, neighbours)
-        placed = kind in ("missing sense", "name")
-        above = suggestions.common_hypernym(self._lexicon, neighbours, known.own) if placed else None
-        yield Finding(
-            self._lexicon.language,
-            case.word,
+        sentences = uses.sample.sentences(group.members)
+        signs = self._signs.of_uses(word.lemma, sentences)
+        signs = signs._replace(
+            name=max(signs.name, uses.classes[group.members, WORD_CLASSES.index(NAME)].mean())
+        )
+        phrase = fixed_phrase(sentences, word.lemma, word_class)
+        if signs.listed >= 0.5 or (phrase and self._signs.is_listed(phrase)):
+            return None
+        kind = signs.kind("missing multiword" if phrase else "missing sense")
+        places = measures.places_of(uses.sample, group.members)
+        score *= min(1, places / len(group.members) * 2) * (signs.plain if kind.startswith("missing") else 1)
+        assert group.nearest is not None
+        return Finding(
+            self._language,
+            typed,
             kind=kind,
-            prototype=int(case.links.slots[row]) + 1,
             score=float(score),
-            neighbours=self._prototypes.shown_neighbours(nearest),
-            examples=packed_examples(support.examples),
+            pos=word_class,
+            headword=phrase if kind == "missing multiword" else word.lemma,
+            group=key_of_group(uses, group),
             **extent,
-            **self._sense(case.target, int(case.odds[row].argmax())),
-            **suggestions.described(self._lexicon, above),
+            **_sense(word, group.nearest),
+            **entry_columns(word.lemma, uses, group, nearest, self._thesaurus, self._options.examples),
         )
 
-    def _read(self, uses: WeighedSample, id: int, slots: Array, vector: Array) -> _Support:
-        sample = uses.sample
-        members = _members(uses, slots)
-        unlisted = uses.weighed.probabilities[members, -1]
-        contexts = self._prototypes.contexts.of_sample(sample)[members]
-        typical = self._space.contexts(contexts, np.full(len(members), id)) @ vector
-        ranked = members[np.argsort(-typical * unlisted, kind="stable")]
-        return _Support(
-            float(unlisted.mean()),
-            measures.places_of(sample, members),
-            self._signs.of_uses(self._model.words[id], sample.sentences(measures.spread(members))),
-            sample.examples(ranked, self._options.examples),
-        )
-
-    def _lexical_weight(self, case: Case, known: Target, neighbours: Sequence[str]) -> float:
-        """Lower where the lexicon suggests that a new topic brings no new meaning."""
-        lexicon = case.target.lexicon
-        senses = case.target.senses
-        tags = lexicon.entry_tags[lexicon.find([Word(case.target.lemma)]).entries.values]
-        weight = max((_TOPICAL_CLASSES.get(lexicon.tags[tag], _OTHER_CLASSES) for tag in tags), default=1)
-        weight *= float(np.interp(len(case.word), *_BY_LENGTH))
-        above = lexicon.terms.take(lexicon.members.take(lexicon.hypernyms.take(senses).values).values)
-        if any(len(word) > 2 and case.word.startswith(word[:-1][:_STEM]) for word in above):
-            weight *= _DERIVED
-        # Neighbours that are names or numbers mark one story or one table.
-        around = self._signs.of_neighbours(case.word, neighbours)
-        weight *= 1 - _AMONG_NAMES * min(1, around.name + around.debris)
-        return weight * (_WITH_KIN if suggestions.has_kin(self._lexicon, neighbours, known.senses) else 1)
-
-    def _sense(self, target: Target, place: int) -> dict[str, Any]:
-        synset = target.senses[place : place + 1]
-        return {"sense": target.lexicon.ids[synset[0]], "gloss": target.lexicon.shown_glosses(synset)[0]}
+    def unattested(
+        self, typed: str, word: Candidates, within: ClassUses, expected: Expected
+    ) -> Iterator[Finding]:
+        uses = within.uses
+        shares = listed_shares(uses, unlisted_by_use(within.groups), expected)
+        in_class = expected.classes[:, WORD_CLASSES.index(within.word_class)]
+        prior = expected.shares * in_class / max(1e-9, expected.shares @ in_class)
+        for place in np.flatnonzero(prior >= _EXPECTED).tolist():
+            extent = measures.extent(float(shares[place]), len(uses.sample), uses.sample.total)
+            if extent["high"] < _UNATTESTED:
+                columns: dict[str, Any] = {
+                    "score": float(prior[place]),
+                    "pos": within.word_class,
+                    "examples": "[]",
+                }
+                yield Finding(
+                    self._language, typed, kind="unattested sense", **columns | extent | _sense(word, place)
+                )
 
 
-def _members(uses: WeighedSample, slots: Array) -> Array:
-    """The places of the uses that belong to these prototypes."""
-    assert uses.weighed.slots is not None
-    return np.flatnonzero(np.isin(uses.weighed.slots, slots))
+def _likeliest_class(classes: Array) -> str:
+    sums = classes.sum(axis=0) @ np.array([word_classes(name) for name in OPEN_CLASSES]).T
+    return OPEN_CLASSES[sums.argmax()]
+
+
+def _sense(word: Candidates, place: int) -> dict[str, Any]:
+    synset = word.senses[place : place + 1]
+    return {"sense": word.lexicon.ids[synset[0]], "gloss": word.lexicon.shown_glosses(synset)[0]}

@@ -87,6 +87,9 @@ class SignReader:
         """Numbers and function words go with every topic, and a wordnet leaves them out on purpose."""
         return not any(map(str.isdigit, word)) and word.lower() not in self._stop
 
+    def could_be_headword(self, word: str) -> bool:
+        return word.replace("-", "").isalpha() and word.lower() not in self._function_words
+
     def of_uses(self, word: str, uses: Sequence[Use]) -> Signs:
         places = [_Place.of(use) for use in uses]
         phrases = [place.phrases(word) for place in places]
@@ -124,6 +127,11 @@ class SignReader:
         names = max(0, len(neighbours) - len(common) - odd) if can_tell else 0
         return Signs(names / count, min(1, 2 * foreign / count), 1 if len(word) < 3 else odd / count)
 
+    def is_listed(self, phrase: str) -> bool:
+        """Also without a last word that only grammar puts there, as in "at the expense of"."""
+        shorter = phrase.rpartition(" ")[0]
+        return bool(self._listed({phrase, shorter} if " " in shorter else {phrase}))
+
     def _listed(self, lemmas: set[str]) -> set[str]:
         matches = self._lexicon.find([Word(lemma) for lemma in lemmas]).matches
         return {lemma for lemma, match in zip(lemmas, matches, strict=True) if match in ("exact", "case")}
@@ -131,6 +139,13 @@ class SignReader:
     @cached_property
     def _stop(self) -> frozenset[str]:
         return stop_words(self._lexicon.language)
+
+    @cached_property
+    def _function_words(self) -> set[str]:
+        """This list is long enough to hold "whose" and "whereas", which wordnets leave out."""
+        import stopwordsiso
+
+        return stopwordsiso.stopwords(self._lexicon.language)
 
     @cached_property
     def _foreign_words(self) -> frozenset[str]:

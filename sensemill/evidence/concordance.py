@@ -1,12 +1,13 @@
 """A word's uses in corpora, and the best of them to show."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import overload
 
 import numpy as np
 
 from sensemill.arrays import Array, starts_of
+from sensemill.evidence.examples import unlike_each_other
 from sensemill.records import Use
 from sensemill.text import Corpus
 
@@ -73,7 +74,8 @@ class Sample(Sequence[Use]):
 
     def examples(self, ranked: Array, count: int) -> list[Use]:
         """The first of the `ranked` uses that read well and do not repeat each other."""
-        return _readable(self.sentences(ranked[: _TRIES * count]), count)
+        uses = self.sentences(ranked[: _TRIES * count])
+        return unlike_each_other(sorted(uses, key=lambda use: len(use.text) not in _READABLE), count)
 
 
 class Concordance:
@@ -104,13 +106,3 @@ class Concordance:
             Sample(self.corpora, numbers[order[start:stop]], positions[order[start:stop]], total)
             for start, stop, total in zip(bounds[:-1], bounds[1:], totals.tolist(), strict=True)
         ]
-
-
-def _readable(uses: Iterable[Use], count: int) -> list[Use]:
-    chosen: list[tuple[Use, set[str]]] = []
-    for use in sorted(uses, key=lambda use: len(use.text) not in _READABLE):
-        words = set(use.text.lower().split())
-        is_new = all(2 * len(words & other) < len(words | other) for _, other in chosen)
-        if is_new and len(chosen) < count:
-            chosen.append((use, words))
-    return [use for use, _ in chosen]

@@ -25,6 +25,11 @@ class Expected(NamedTuple):
     shares: Array
     classes: Array
 
+    @property
+    def word_classes(self) -> Array:
+        """Whether any sense can be of each class."""
+        return self.classes.max(axis=0)
+
     def among(self, classes: Array | None) -> Array:
         """The shares for uses with these probabilities of the word classes."""
         return self.shares if classes is None else self.shares * (classes @ self.classes.T + _MISREAD)

@@ -50,6 +50,11 @@ class Surveyed(NamedTuple):
         arrays = map(np.concatenate, zip(self[1:], more[1:], strict=True))
         return Surveyed(self.sample.joined(more.sample), *arrays)
 
+    def of_senses(self, places: Array) -> "Surveyed":
+        """As if the word had only these senses."""
+        decided = self.decided[:, [*places.tolist(), -1]]
+        return self._replace(fits=self.fits[:, places], leanings=self.leanings[:, places], decided=decided)
+
     def of_classes(self, wanted: Array) -> "Surveyed":
         """The uses that are of one of the `wanted` word classes."""
         return self.take(self.classes @ wanted >= _OF_THE_CLASS)
@@ -67,20 +72,19 @@ class Survey:
         assert isinstance(evidence, ContextualEvidence)
         self.evidence = evidence
         self.concordance = concordance
-        self._forms = FormFinder(concordance, finder)
+        self.forms = FormFinder(concordance, finder)
 
     def samples(self, words: Sequence[Candidates]) -> list[Sample]:
         """In the order of reading. The first uses of each are spread over the corpora too."""
         return [
             sample.take(np.argsort((sample.positions // _STRETCH + 1) * _GOLDEN % 1, kind="stable"))
-            for sample in self._forms.sample([word.lemma for word in words], SAMPLED)
+            for sample in self.forms.sample([word.lemma for word in words], SAMPLED)
         ]
 
     def surveyed(
-        self, words: Sequence[Candidates], looks: Sequence[int], in_doubt: InDoubt
+        self, words: Sequence[Candidates], samples: Sequence[Sample], looks: Sequence[int], in_doubt: InDoubt
     ) -> Iterator[Surveyed]:
-        """Each word's uses. `looks` says how many have been read after each turn."""
-        samples = self.samples(words)
+        """Each word's uses, from the start of its sample. `looks` says how many are read after each turn."""
         parts = starts_of([min(len(sample), looks[-1]) for sample in samples])[:-1] // _USES_AT_ONCE
         for part in np.unique(parts):
             places = np.flatnonzero(parts == part).tolist()
@@ -106,7 +110,7 @@ class Survey:
         for place, (word, sample) in enumerate(zip(words, samples, strict=True)):
             tags = sample.classes()
             classes = np.where(tags[:, None] > 0, _TAGGED_CLASSES[tags], encoded[place].classes)
-            classes = classes * self._forms.claims(
+            classes = classes * self.forms.claims(
                 word.lemma, [use.text[use.start : use.end] for use in uses[place]]
             )
             own = weighed.get(place) or _unweighed(len(sample), len(word.senses))

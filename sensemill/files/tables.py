@@ -25,6 +25,7 @@ class Table:
     rows: Iterator[tuple[Line, list[str]]]
     layout: str
     notes: tuple[str, ...] = ()
+    header: Sequence[str] = ()  # the file's own name for each column
 
     @property
     def description(self) -> str:
@@ -95,7 +96,7 @@ def find_header(sheet: Sheet, name: str, required: Sequence[str], optional: Sequ
             where = f", header on line {line}" if line else ""
             # Files that were joined end to end each bring their header.
             body = (row for row in rows_below(layout, line, len(columns), name) if row[1] != cells)
-            return Table(name, columns, body, layout.description + where)
+            return Table(name, columns, body, layout.description + where, header=cells)
     return None
 
 
@@ -128,7 +129,9 @@ def _one_below_another(tables: dict[str, Table]) -> Table:
 
     name = next(iter(tables.values())).name
     description = "; ".join(table.description for table in tables.values())
-    return Table(name, [column for column, _ in every], rows(), description)
+    written = {key: cell for own in tables.values() for key, cell in zip(keys(own), own.header, strict=False)}
+    header = [written.get(key, key[0]) for key in every]
+    return Table(name, [column for column, _ in every], rows(), description, header=header)
 
 
 def _holds_anything(sheet: Sheet) -> bool:

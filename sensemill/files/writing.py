@@ -26,11 +26,15 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 @dataclass(frozen=True)
 class Export:
-    """Rows to write, a page at a time. `credits` name the resources and licences that they rest on."""
+    """Rows to write, a page at a time. `credits` name the resources and licences that they rest on.
+
+    An `exact` one is a user's own table, whose cells go back as they came.
+    """
 
     columns: dict[str, type]
     pages: Iterable[Sequence[Row]]
     credits: Sequence[str] = ()
+    exact: bool = False
 
 
 def _delimited(export: Export, separator: str) -> Iterator[bytes]:
@@ -48,7 +52,8 @@ def _csv(export: Export) -> Iterator[bytes]:
     """CSV is opened in spreadsheets, which need the mark to see UTF-8 and would run `=1+1`."""
 
     def inert(cell: Any) -> Any:
-        return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+        is_formula = isinstance(cell, str) and cell.startswith(_FORMULA_STARTS)
+        return f"'{cell}" if is_formula and not export.exact else cell
 
     columns = {inert(name): kind for name, kind in export.columns.items()}
     pages = ([list(map(inert, row)) for row in page] for page in export.pages)

@@ -175,6 +175,23 @@ class Choice:
             return {"model": [model], "corpus": self.corpora_for(model) if self.all("corpus") else []}
         return {"corpus": [self._corpus(self._at_hand(lexicon))]} if self.all("corpus") else {}
 
+    def two_corpora(self, lexicon: Chosen) -> Chosen:
+        """The corpus and the one that it is set against, prepared alike, and the model if one was named."""
+        from sensemill.inputs.corpora import load_corpus
+
+        chosen = self.own_text(lexicon)
+        first = load_corpus(chosen["corpus"][0], store=self.store)
+        against = load_corpus(self.all("against"), like=first, encoding=self.named.encoding, store=self.store)
+        return chosen | {"against": [against]}
+
+    def corpora_to_read(self) -> Chosen:
+        """A lexicon with the named corpus or else the model's own, and the model. Empty without a corpus."""
+        lexicon = self.lexicon()
+        chosen = self.own_text(lexicon)
+        if self.all("model") and not chosen["corpus"]:
+            chosen |= self.examples()
+        return lexicon | chosen if chosen.get("corpus") else {}
+
     def training_corpus(self, *, tokenized: bool) -> Chosen:
         if not self.all("corpus"):
             raise InputError("a training needs a corpus")

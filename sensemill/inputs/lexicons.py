@@ -1,17 +1,23 @@
 """Opens a lexicon by name, id or path, compiling it on first use."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sensemill.errors import InputError, ResourceError
+from sensemill.files.streams import replacing
 from sensemill.inputs.refs import Refs, listed, plain_ref
 from sensemill.language.codes import read_language
 from sensemill.lexicons.lexicon import COMPILER, LEXICON, Lexicon
 from sensemill.resources import catalogue
+from sensemill.resources.cleaning import ORIGINS
 from sensemill.resources.download import Unreachable
 from sensemill.resources.resource import Builder, Resource
 from sensemill.resources.store import Ref, Store
+
+if TYPE_CHECKING:
+    from sensemill.lexicons.formats import LexiconFile
 
 
 def load_lexicon(
@@ -44,6 +50,21 @@ def load_lexicon(
     return Lexicon(resource, resource.meta)
 
 
+def origin_of(lexicon: Lexicon, store: Store) -> "LexiconFile | None":
+    """The file that a lexicon was compiled from. A merged one has none, and a wordnet on 3.0 needs none."""
+    from sensemill.lexicons.formats import LexiconFile
+
+    title = lexicon.meta["title"]
+    note = store.home / ORIGINS / lexicon.resource.id
+    if note.exists():
+        name, digest, options = json.loads(note.read_text())
+        if Path(name).exists() and store.digest(Path(name)) == digest:
+            return LexiconFile(Path(name), lexicon.language, options, lambda: _wordnet(title, store))
+    if "parts" in lexicon.meta or lexicon.naming in ("wordnet", "saldo"):
+        return None
+    raise ResourceError(f"the file of {title} has been moved or changed; name it by its path")
+
+
 def _resolve(ref: Ref, language: str, encoding: str, store: Store) -> Resource:
     def compile(path: Path, builder: Builder, options: dict[str, Any]) -> None:
         from sensemill.lexicons import compiling, formats
@@ -56,13 +77,22 @@ def _resolve(ref: Ref, language: str, encoding: str, store: Store) -> Resource:
             raise InputError("the lexicon lists no words", path)
         draft.language = draft.language or wanted or "en"
         compiling.write(draft, builder)
+        _note_origin(store, builder.folder.name, path, options)
 
     # A catalogue entry knows its language, so it is compiled once however it is asked for.
     entry = isinstance(ref, str) and catalogue.find(ref)
     options = {"language": "" if entry and entry.language else language, "compiler": COMPILER}
     if encoding and not entry:
         options["encoding"] = encoding
-    return store.resolve(LEXICON, ref, compile, options)
+    resource = store.resolve(LEXICON, ref, compile, options)
+    if isinstance(ref, str | Path) and not (entry or store.stored(ref)):  # the file may have moved since
+        _note_origin(store, resource.id, store.path_of(ref, LEXICON.name), options)
+    return resource
+
+
+def _note_origin(store: Store, id: str, path: Path, options: dict[str, Any]) -> None:
+    with suppress(OSError), replacing(store.note(ORIGINS, id)) as scratch:  # a store may be read-only
+        scratch.write_text(json.dumps([str(path.resolve()), store.digest(path), options]))
 
 
 def _wordnet(borrower: str, store: Store) -> Lexicon:

@@ -10,7 +10,7 @@ from sensemill.resources import catalogue
 from sensemill.resources.cleaning import parts_of
 from sensemill.resources.resource import Resource
 from sensemill.resources.store import Store
-from sensemill.runs import ROLES, ResourceInfo
+from sensemill.runs import RESOURCE_KINDS, ResourceInfo
 
 _RUNS_NAMED = 10
 
@@ -39,7 +39,7 @@ def listing(store: Store, runs: Mapping[str, Sequence[int]] = {}) -> list[Resour
         try:
             resource = store.opened(id)
             stored.append(info := describe(resource, names))
-            if info.kind in ROLES:
+            if info.kind in RESOURCE_KINDS:
                 for part in parts_of(resource):
                     dependents[part].append(f"the {info.kind} {' '.join(info.names) or info.title}")
         except ResourceError:
@@ -61,8 +61,8 @@ def add(
     store: Store, kind: str, refs: Sequence[AnyRef], *, name: str = "", language: str = "", encoding: str = ""
 ) -> ResourceInfo:
     """Download and compile a resource now, and name it if asked."""
-    if kind not in ROLES:
-        raise InputError(f"the kind must be one of {', '.join(ROLES)}, not {kind[:40]!r}")
+    if kind not in RESOURCE_KINDS:
+        raise InputError(f"the kind must be one of {', '.join(RESOURCE_KINDS)}, not {kind[:40]!r}")
     merges = kind in ("lexicon", "corpus")
     if len(refs) != 1 and not (refs and merges):
         raise InputError(f"give one source of {kind}")

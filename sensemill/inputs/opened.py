@@ -42,6 +42,13 @@ def shared_client(home: Path) -> "BabelNetClient":
     return entry_points(group="sensemill")["babelnet"].load()(home)
 
 
+def _empty_lexicon(language: str) -> Lexicon:
+    from sensemill.lexicons.compiling import in_memory
+    from sensemill.lexicons.draft import Draft
+
+    return in_memory(Draft(language))
+
+
 @dataclass(frozen=True)
 class Inputs:
     """What a job's `open` is given. A role that was not chosen is None or empty."""
@@ -58,7 +65,7 @@ class Inputs:
     @cached_property
     def lexicon(self) -> LexiconSource:
         if not self.asks_babelnet:
-            return self._lexicon("lexicon")
+            return self._lexicon("lexicon") if "lexicon" in self.chosen else _empty_lexicon(self.language)
         from sensemill.lexicons.babelnet import BabelNet, Included
 
         return BabelNet(
@@ -73,6 +80,11 @@ class Inputs:
     def lexicon_resource(self) -> Resource:
         """The resource that has the lexicon's title, language and licence."""
         return self.resources("babelnet" if self.asks_babelnet else "lexicon")[0]
+
+    @property
+    def lexicon_id(self) -> str:
+        """Empty for a job that does without one."""
+        return self.lexicon_resource.id if self.asks_babelnet or "lexicon" in self.chosen else ""
 
     @property
     def local_lexicon(self) -> Lexicon | None:
@@ -109,7 +121,14 @@ class Inputs:
 
     @cached_property
     def corpora(self) -> list["Corpus"]:
-        if not (refs := self.chosen.get("corpus")):
+        return self._corpora("corpus")
+
+    @cached_property
+    def against(self) -> list["Corpus"]:
+        return self._corpora("against")
+
+    def _corpora(self, role: str) -> list["Corpus"]:
+        if not (refs := self.chosen.get(role)):
             return []
         from sensemill.inputs.corpora import load_corpus
 

@@ -1,22 +1,23 @@
 """The senses of one's own corpus, as the encoder reads a sample of each word's uses."""
 
+import json
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from sensemill.arrays import Array
 from sensemill.encoders.encoder import Encoder
 from sensemill.evidence.candidates import Candidates
 from sensemill.evidence.census import Census, Count
 from sensemill.evidence.expected import Expected, classes_of_tags
 from sensemill.evidence.intervals import interval
-from sensemill.evidence.options import PrototypeOptions
 from sensemill.evidence.prior.choosing import prior_for
 from sensemill.evidence.prior.senses import Shares, WordSenses
 from sensemill.lexicons import LexiconSource
 from sensemill.mfs.job import MfsOptions
 from sensemill.progress import counted
-from sensemill.records import Word
+from sensemill.records import Word, packed_examples
 from sensemill.resources.store import Store
 from sensemill.scoring.scorer import Scorer
 from sensemill.text import Corpus
@@ -41,16 +42,10 @@ class CorpusShares:
         corpora: Sequence[Corpus],
         store: Store,
     ):
-        if model:
-            from sensemill.evidence.prototypes import Prototypes, for_scoring
-
-            linking = PrototypeOptions(corrections=options.corrections)
-            scorer = Scorer.with_model(
-                Prototypes(lexicon, model, linking, vectors=for_scoring(vectors), corpora=corpora, store=store)
-            )
-        else:
-            scorer = Scorer.without_model(lexicon, corpora, store)
-        scorer = scorer.reading(encoder, options.judged)
+        scorer = Scorer.for_corpora(lexicon, vectors, model, corpora, options, store).reading(
+            encoder, options.judged
+        )
+        self._examples = options.examples
         self._census = Census(scorer.survey())
         self._prior = prior_for(lexicon, [vectors], store, blind=options.blind)
 
@@ -61,19 +56,25 @@ class CorpusShares:
         unlisted: list[float | None] = [None] * len(bases)
         uses: list[int | None] = [None] * len(bases)
         bounds = np.full((len(batch), 2), np.nan)
+        examples = [""] * len(batch)
         for entry, count in enumerate(self._counts(batch, prior)):
             uses[entry] = count.uses
             if not count.uses:
                 continue
             shares[batch.of(entry)] = count.shares
             bases[entry] = counted(count.uses, "corpus use")
+            if count.examples:
+                examples[batch.of(entry)] = map(packed_examples, count.examples)
             if count.uses < count.total:
                 bases[entry] += f" of about {count.total:,}"
             if len(count.shares) > 1:
                 bounds[batch.of(entry)] = np.column_stack(interval(count.shares, count.uses))
             if count.uses >= _FEWEST_FOR_UNLISTED:
                 unlisted[entry] = count.unlisted
-        return Shares(shares, bases, explaining(batch, prior, bases), {}, unlisted, uses, bounds)
+        explain = explaining(batch, prior, bases)
+        return Shares(
+            shares, bases, explain, {}, unlisted, uses, bounds, divisions(batch, shares, uses), examples
+        )
 
     def _counts(self, batch: WordSenses, prior: Shares) -> list[Count]:
         """An entry that several words lead to is counted once."""
@@ -88,8 +89,19 @@ class CorpusShares:
             synsets = batch.synsets[senses]
             words.append(Candidates(lexicon, lemmas[row], synsets, np.union1d(own[row], synsets)))
             expected.append(Expected(prior.probabilities[senses], np.tile(classes[row], (len(synsets), 1))))
-        counts = list(self._census.counts(words, expected))
+        counts = list(self._census.counts(words, expected, self._examples))
         return [counts[place] for place in places.tolist()]
+
+
+def divisions(batch: WordSenses, shares: Array, uses: Sequence[int | None]) -> list[str]:
+    """The column `shares` of each entry."""
+    ids = batch.lexicon.ids.take(batch.synsets)
+    found = []
+    for entry, count in enumerate(uses):
+        own = batch.of(entry)
+        pairs = sorted(zip(ids[own], shares[own].round(4).tolist(), strict=True), key=lambda pair: -pair[1])
+        found.append(json.dumps(dict(pairs), ensure_ascii=False) if count else "")
+    return found
 
 
 def explaining(batch: WordSenses, prior: Shares, bases: Sequence[str]) -> Callable[[int], str]:

@@ -28,6 +28,8 @@ class BlindOptions(MethodOptions):
 class MfsOptions(BlindOptions):
     judged: Sequence[JudgedUse] = judged_option()
     all_senses: bool = option(False, "A row for every sense, not only the usual one.")
+    all_words: bool = option(False, "Instead of a list, every word of the corpus, or else of the lexicon.")
+    examples: int = option(0, "Good example sentences for each sense, from the corpus.", ge=0, le=50)
     explain: bool = option(False, "Say what decided each answer.")
     min_similarity: float = option(
         0.35, "Paper's method: drop a bag's word below this mean cosine.", ge=-1, le=1
@@ -51,7 +53,8 @@ class Answer(NamedTuple):
     `reading_share` is how often the word as typed is this lemma and part of speech.
     `match` says how the lemma was found, `senses` how many the lexicon lists for it, and `listed` this
     one's place among them. `unlisted` is the share of a corpus's uses that fit none of them. A share that
-    was counted in so many `uses` lies between `low` and `high` (95%).
+    was counted in so many `uses` lies between `low` and `high` (95%), and `shares` then has every sense's, as
+    JSON. `examples` is a JSON list of [text, start, end].
     """
 
     language: str
@@ -75,6 +78,8 @@ class Answer(NamedTuple):
     low: float | None = None
     high: float | None = None
     uses: int | None = None
+    shares: str = ""
+    examples: str = ""
 
 
 def _choose(choice: "Choice", options: BlindOptions) -> "Chosen":
@@ -83,6 +88,8 @@ def _choose(choice: "Choice", options: BlindOptions) -> "Chosen":
     )
     if choice.all("corpus") and not reads:
         choice.model()  # says that one is needed, before the corpus is read
+    if isinstance(options, MfsOptions) and options.examples and not (reads and choice.all("corpus")):
+        raise InputError("examples need --corpus, the method best and an encoder")
     lexicon = choice.lexicon()
     return lexicon | choice.own_text(lexicon) | choice.vectors() | (choice.encoder() if reads else {})
 
@@ -91,6 +98,14 @@ def _open(inputs: "Inputs", options: MfsOptions) -> AnswerBatch:
     from sensemill.mfs.ranker import Ranker
 
     return Ranker.of(inputs, options).answer
+
+
+def _all_words(inputs: "Inputs", options: MfsOptions) -> list[str]:
+    from sensemill.evidence.vocabulary import listed_lemmas
+
+    if inputs.corpora:
+        return list(listed_lemmas(inputs.lexicon, inputs.corpora, inputs.store))
+    return inputs.lexicon.headwords(inputs.lexicon.at_hand.lemmas())
 
 
 def _certainty(inputs: "Inputs", options: MfsOptions) -> Callable[[Sequence[Word]], "Array"]:
@@ -115,17 +130,19 @@ MFS = JobKind(
     options=MfsOptions,
     choose=_choose,
     open=_open,
+    all_words=_all_words,
     needs_hypernyms=lambda options: options.method == "paper",
     certainty=_certainty,
     row=Answer,
     table="usual_senses",
-    terminal="word+lemma pos reading_share sense+status probability low high unlisted gloss+basis+explanation",
+    terminal="word+lemma pos reading_share sense+status probability low high unlisted gloss+basis+explanation "
+    "examples",
     review=Review(verdict="usual", item="result", by_weight="Most certain first", judged_by="doubt"),
 )
 
 
 @keywords_of(MFS)
-def usual_senses(words: Words, **keywords: Any) -> list[Answer]:
+def usual_senses(words: Words | None = None, **keywords: Any) -> list[Answer]:
     """The usual sense of each word, or (word, part of speech) pair, in order.
 
     >>> usual_senses([("bank", "noun")])[0].sense

@@ -16,7 +16,7 @@ from sensemill.evidence.prior.senses import Shares, WordSenses
 from sensemill.evidence.prototypes import Prototypes, for_scoring, why_unjudged
 from sensemill.evidence.targets import FEWEST_USES
 from sensemill.lexicons import LexiconSource
-from sensemill.mfs.corpus import explaining
+from sensemill.mfs.corpus import divisions, explaining
 from sensemill.mfs.job import MfsOptions
 from sensemill.progress import counted
 from sensemill.records import Word
@@ -104,7 +104,10 @@ class ModelShares:
                 if seen >= FEWEST_USES:
                     unlisted[entry] = float(np.average(count.probabilities[:, -1], weights=count.uses))
 
-        return Shares(shares, bases, explaining(batch, prior, bases), unanswered, unlisted, uses, bounds)
+        explain = explaining(batch, prior, bases)
+        return Shares(
+            shares, bases, explain, unanswered, unlisted, uses, bounds, divisions(batch, shares, uses)
+        )
 
     def _updated(self, prior: Array, probabilities: Array, uses: Array) -> Array:
         probabilities = np.maximum(probabilities.astype(np.float64), 1e-30)

@@ -168,6 +168,8 @@ class Ranker:
             readings.shares[entries].tolist(),
             *_bounds(shares, senses),
             _picked(shares.uses, entries) if shares.uses else repeat(None),
+            _picked(shares.divisions, entries) if shares.divisions else repeat(""),
+            _picked(shares.examples, senses) if shares.examples else repeat(""),
         )
         # What `Answer._make` does, without a call to Python for each row.
         rows = list(map(tuple.__new__, repeat(Answer), zip(*columns, strict=False)))

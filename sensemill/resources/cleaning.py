@@ -22,6 +22,9 @@ REOPEN_SECONDS = HOUR / 6
 KEPT_SENSES = "senses"
 """The folder that has a file of encoded senses for each encoder."""
 
+ORIGINS = "origins"
+"""The folder that says of each lexicon which file it was compiled from."""
+
 _KEPT_MERGES = 2  # of the same files, so that an edit can be compared with the one before
 
 
@@ -102,7 +105,10 @@ def _leftovers(store: Store, needed: Needed) -> Iterator[Path]:
     # A source holds links to its files, so it does not need these.
     yield from (path for path in home.glob("uploads/files/*") if _idle(path) > 7 * DAY)
     yield from (
-        note for subject in ("copies", "added") for note in home.glob(f"{subject}/*") if note.name not in store
+        note
+        for subject in ("copies", "added", ORIGINS)
+        for note in home.glob(f"{subject}/*")
+        if note.name not in store
     )
     yield from (kept for kept in home.glob(f"{KEPT_SENSES}/*") if kept.name.partition("-")[0] not in store)
     for note in home.glob("merges/*"):

@@ -14,11 +14,11 @@ from sensemill.lexicons import Lexicon
 from sensemill.records import Word
 from sensemill.review.verdicts import Verdict, one_line
 
-_HEADER = (
+LMF_HEADER = (
     b'<?xml version="1.0" encoding="UTF-8"?>\n'
     b'<!DOCTYPE LexicalResource SYSTEM "https://globalwordnet.github.io/schemas/WN-LMF-1.3.dtd">\n'
 )
-_DUBLIN_CORE = "https://globalwordnet.github.io/schemas/dc/"
+DUBLIN_CORE = "https://globalwordnet.github.io/schemas/dc/"
 _WORDNET = "omw-en:2.0"  # WordNet 3.0, as wn knows it
 _NOT_WORDNETS = ("saldo", "babelnet", "own")
 _SALDO_TAGS = {"n": "nn", "v": "vb", "a": "av", "r": "ab"}
@@ -38,8 +38,8 @@ def wn_lmf(
     base, _, version = (extends or _base(naming, about["title"])).partition(":")
     if extends and not re.fullmatch(r"[A-Za-z][\w.-]*:[\w.+-]+", extends):
         raise InputError(f"the wordnet to extend is written like oewn:2024, not {extends[:40]!r}")
-    root = etree.Element("LexicalResource", nsmap={"dc": _DUBLIN_CORE})
-    body = _add(
+    root = etree.Element("LexicalResource", nsmap={"dc": DUBLIN_CORE})
+    body = add_element(
         root,
         "LexiconExtension" if base else "Lexicon",
         id=name,
@@ -51,32 +51,36 @@ def wn_lmf(
         note="; ".join(credits),
     )
     if base:
-        _add(body, "Extends", id=base, version=version)
+        add_element(body, "Extends", id=base, version=version)
     entries: dict[tuple[str, str], Any] = {}
     for sense in senses:
         if (sense.word, sense.pos) not in entries:
-            entry = entries[sense.word, sense.pos] = _add(body, "LexicalEntry", id=f"{name}-w{sense.subject}")
-            _add(entry, "Lemma", writtenForm=sense.word, partOfSpeech=_lmf_tag(sense.pos))
+            entry = entries[sense.word, sense.pos] = add_element(
+                body, "LexicalEntry", id=f"{name}-w{sense.subject}"
+            )
+            add_element(entry, "Lemma", writtenForm=sense.word, partOfSpeech=lmf_tag(sense.pos))
         ids = {"id": f"{name}-s{sense.subject}", "synset": f"{name}-{sense.subject}"}
-        _add(entries[sense.word, sense.pos], "Sense", **ids)
+        add_element(entries[sense.word, sense.pos], "Sense", **ids)
     hypernyms = set()
     for sense in senses:
-        synset = _add(body, "Synset", id=f"{name}-{sense.subject}", ili="", partOfSpeech=_lmf_tag(sense.pos))
-        synset.set(f"{{{_DUBLIN_CORE}}}contributor", sense.reviewer)
+        synset = add_element(
+            body, "Synset", id=f"{name}-{sense.subject}", ili="", partOfSpeech=lmf_tag(sense.pos)
+        )
+        synset.set(f"{{{DUBLIN_CORE}}}contributor", sense.reviewer)
         if sense.gloss:
-            _add(synset, "Definition").text = sense.gloss
+            add_element(synset, "Definition").text = sense.gloss
         # Only nouns and verbs have hypernyms.
         if base and sense.pos in ("n", "v") and sense.descriptor.endswith(f"-{sense.pos}"):
             target = f"{base}-{sense.descriptor}" if naming == "wordnet" else sense.descriptor
-            _add(synset, "SynsetRelation", relType="hypernym", target=target)
+            add_element(synset, "SynsetRelation", relType="hypernym", target=target)
             hypernyms.add(target)
         elif sense.descriptor:
-            synset.set("note", _clean(f"descriptor: {sense.descriptor}"))
+            synset.set("note", clean_text(f"descriptor: {sense.descriptor}"))
         for text, _, _ in json.loads(sense.examples or "[]"):
-            _add(synset, "Example").text = _clean(text)
+            add_element(synset, "Example").text = clean_text(text)
     for target in sorted(hypernyms):
-        _add(body, "ExternalSynset", id=target)
-    return _HEADER + etree.tostring(root, encoding="utf-8", pretty_print=True)
+        add_element(body, "ExternalSynset", id=target)
+    return LMF_HEADER + etree.tostring(root, encoding="utf-8", pretty_print=True)
 
 
 def saldo_rows(senses: Sequence[Verdict], lexicon: Lexicon, credits: Sequence[str]) -> bytes:
@@ -86,7 +90,7 @@ def saldo_rows(senses: Sequence[Verdict], lexicon: Lexicon, credits: Sequence[st
     """
     if senses[0].naming != "saldo":
         raise InputError(f"these senses were judged in {lexicon.meta['title']}; SALDO rows need SALDO")
-    lines = [f"# {_clean(credit)}" for credit in credits]
+    lines = [f"# {clean_text(credit)}" for credit in credits]
     numbers = Counter[str]()
     for sense in senses:
         name = "_".join(sense.word.split())
@@ -98,7 +102,7 @@ def saldo_rows(senses: Sequence[Verdict], lexicon: Lexicon, credits: Sequence[st
         cells = [f"{name}..{numbers[name]}", sense.descriptor, _SALDO_ROOT, lemgram, sense.word, tag, ""]
         if sense.gloss:
             lines.append(f"# {cells[0]}: {sense.gloss}")
-        lines.append("\t".join(map(_clean, cells)))
+        lines.append("\t".join(map(clean_text, cells)))
     return "".join(f"{line}\n" for line in lines).encode()
 
 
@@ -123,13 +127,13 @@ def _base(naming: str, title: str) -> str:
     return f"{naming}:{version}"
 
 
-def _lmf_tag(pos: str) -> str:
+def lmf_tag(pos: str) -> str:
     return {"pm": "n"}.get(pos, pos if pos in _SALDO_TAGS else "x")
 
 
-def _add(parent: Any, tag: str, **attributes: str) -> Any:
-    return etree.SubElement(parent, tag, {name: _clean(value) for name, value in attributes.items()})
+def add_element(parent: Any, tag: str, **attributes: str) -> Any:
+    return etree.SubElement(parent, tag, {name: clean_text(value) for name, value in attributes.items()})
 
 
-def _clean(text: str) -> str:
+def clean_text(text: str) -> str:
     return one_line(text, "", len(text))

@@ -15,7 +15,7 @@ REJECTED = "rejected"
 CONFLICT = "conflict"
 LIKELY_UNLISTED = 0.5
 """From this score on, the machine's answer for a use is `unlisted`."""
-NEW_SENSES = ("missing sense", "missing headword", "name")
+NEW_SENSES = ("missing sense", "missing multiword", "missing headword", "name")
 """The kinds of finding that make a new sense when they are accepted."""
 
 

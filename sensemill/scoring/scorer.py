@@ -13,7 +13,7 @@ from sensemill.evidence.concordance import Concordance, Sample
 from sensemill.evidence.contextual import ContextualEvidence
 from sensemill.evidence.expected import Expectations, Expected, LexiconExpectations
 from sensemill.evidence.lessons import Lessons
-from sensemill.evidence.options import JudgedUse
+from sensemill.evidence.options import JudgedUse, MethodOptions, PrototypeOptions
 from sensemill.evidence.prior.choosing import prior_for
 from sensemill.evidence.survey import Survey
 from sensemill.evidence.weighing import Evidence, Question, Weighed, likeliest, weigh
@@ -26,8 +26,10 @@ from sensemill.scoring.job import Score, ScoreOptions
 from sensemill.text import Corpus
 from sensemill.text.preparation import Preparation
 from sensemill.text.uses import UseFinder
+from sensemill.vectors import Vectors
 
 if TYPE_CHECKING:
+    from sensemill.adagram.model import Model
     from sensemill.evidence.prototypes import Prototypes
 
 _WORDS_AT_ONCE = 256  # bounds the memory of their samples
@@ -87,6 +89,26 @@ class Scorer:
         """It has no source yet."""
         inventory = Inventory(lexicon, ReadingFinder(lexicon.at_hand, store))
         return cls(inventory, [], UseFinder(Preparation(lexicon.language, "forms")), Concordance(corpora))
+
+    @classmethod
+    def for_corpora(
+        cls,
+        lexicon: LexiconSource,
+        vectors: Vectors | None,
+        model: "Model | None",
+        corpora: Sequence[Corpus],
+        options: MethodOptions,
+        store: Store,
+    ) -> Self:
+        """The one with which every job divides a corpus's uses, once it is `reading`. A model helps."""
+        if not model:
+            return cls.without_model(lexicon, corpora, store)
+        from sensemill.evidence.prototypes import Prototypes, for_scoring
+
+        linking = PrototypeOptions(corrections=options.corrections)
+        return cls.with_model(
+            Prototypes(lexicon, model, linking, vectors=for_scoring(vectors), corpora=corpora, store=store)
+        )
 
     def reading(self, encoder: Encoder, judged: Sequence[JudgedUse] = ()) -> Self:
         """The same scorer, with the encoder as its first source."""

@@ -64,7 +64,7 @@ def test_a_job_waits_out_a_spent_budget_and_a_second_run_pays_nothing(
     kind, model, server, settings, home, tmp_path
 ):
     service = Service(Backend.open(Settings(home=home, babelnet_requests=15, **settings)), own=True)
-    encoder = ["none"] if kind == "mfs" else []  # it would read hundreds of uses
+    encoder = ["none"] if kind in ("mfs", "discover") else []  # it would read hundreds of uses
     start = partial(
         service.start,
         Request(kind=kind, lexicon=["babelnet"], model=[model], encoder=encoder),
@@ -85,6 +85,7 @@ def test_a_job_waits_out_a_spent_budget_and_a_second_run_pays_nothing(
     # The last digit of a probability depends on the size of its batch.
     rows = [row | {"probabilities": ANY} if "probabilities" in row else row for row in service.rows(run.id)]
     assert list(service.rows(again.id)) == [pytest.approx(row, abs=1e-5) for row in rows]
+    rows = [row for row in rows if row["status"] != "no_finding"]
     assert rows and {row["status"] for row in rows} == {"ok"}
     assert all(row["sense"].startswith("bn:") or row["kind"] == "missing headword" for row in rows)
 
@@ -152,7 +153,8 @@ def test_too_many_keys_stops_the_run_at_once_and_it_can_go_on(server, settings):
 
 def test_the_pages_show_every_sense_and_pay_for_nothing(model, content, server, settings):
     for kind, text in INPUTS.items():
-        command(kind, "-", "--lexicon", "babelnet", *(["--model", model] if kind != "mfs" else []), input=text)
+        more = {"mfs": [], "discover": ["--model", model, "--encoder", "none"]}.get(kind, ["--model", model])
+        command(kind, "-", "--lexicon", "babelnet", *more, input=text)
     cost, desk = len(server.asked), Server()
     try:
         for run in range(1, 5):

@@ -17,6 +17,7 @@ def discover(lexicon, model, corpus):
     def run(words=None, lexicon=lexicon, model=model, corpora=(corpus,), **options):
         discoverer = discoverer_for(lexicon, model, DiscoverOptions(**options), corpora=corpora)
         found = [row for rows in discoverer.discover(words or discoverer.words()) for row in rows]
+        found = [row for row in found if row.status != "no_finding"]
         return sorted(found, key=lambda row: -(row.score or 0))
 
     return run

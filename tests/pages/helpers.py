@@ -14,7 +14,8 @@ on_both = pytest.mark.parametrize("settings", ["sqlite", "postgresql"], indirect
 
 def request(kind, model="desk-model", **options):
     models = [model] if model else []
-    return Request(kind=kind, lexicon=["desk-lexicon"], model=models, options=options)
+    encoder = ["none"] if kind == "discover" else []  # it finds no meanings in a made-up language
+    return Request(kind=kind, lexicon=["desk-lexicon"], model=models, encoder=encoder, options=options)
 
 
 def finished(runs, asked, text):

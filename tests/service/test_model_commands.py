@@ -2,10 +2,10 @@ import json
 
 import pytest
 
+from sensemill.discovery.job import KINDS
 from tests.servers import command, rows_of
 
-MODELLED = ["--lexicon", "dictionary.tsv", "--model", "world", "--vectors", "world"]
-SMALL = [*MODELLED, "--encoder", "none"]
+SMALL = ["--lexicon", "dictionary.tsv", "--model", "world", "--vectors", "world", "--encoder", "none"]
 
 
 @pytest.fixture
@@ -66,15 +66,15 @@ def test_listed_hides_the_other_senses(run, tmp_path):
 
 
 def test_discover_ranks_the_missing_sense_first(run):
-    rows = run("discover", *MODELLED)
+    rows = run("discover", *SMALL)
     assert (rows[0]["word"], rows[0]["kind"]) == ("bank", "missing sense")
-    scores = [float(row["score"]) for row in rows]
-    assert scores == sorted(scores, reverse=True)
+    ranks = [(KINDS.index(row["kind"]), -float(row["score"])) for row in rows if row["status"] == "ok"]
+    assert ranks == sorted(ranks) and rows[-1]["status"] == "no_finding"
 
 
 def test_discover_keeps_the_kinds_asked_for(run):
-    assert {row["kind"] for row in run("discover", *MODELLED, "--kind", "missing sense")} == {"missing sense"}
-    assert "missing sense" not in {row["kind"] for row in run("discover", *MODELLED, "--kind", "name")}
+    assert {row["kind"] for row in run("discover", *SMALL, "--kind", "missing sense")} == {"missing sense", ""}
+    assert "missing sense" not in {row["kind"] for row in run("discover", *SMALL, "--kind", "name")}
 
 
 def test_the_auc_report_of_stored_scores(run, database_url, tmp_path):

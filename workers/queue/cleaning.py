@@ -15,7 +15,9 @@ def clean(backend: Backend) -> int:
     """Return the number of bytes freed."""
     with backend.database.read() as connection:
         requests = runs.unprepared_requests(connection)
-        refs = {split_language(ref)[1] for request in requests for role in ROLES for ref in request.get(role, ())}
+        refs = {
+            split_language(ref)[1] for request in requests for role in ROLES for ref in request.get(role, ())
+        }
         needed = cleaning.Needed(
             resources={*runs.by_resource(connection, unfinished=True), *verdicts.resources(connection), *refs},
             finished=runs.by_resource(connection),

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from db import runs, verdicts
-from sensemill.discovery.job import Rejection
+from sensemill.discovery.job import KINDS, Rejection
 from sensemill.evidence.options import FALSE_SENSE, Correction, JudgedUse
 from sensemill.language.spelling import key_of
 from sensemill.review.verdicts import REJECTED, UNLISTED, Verdict, by_subject, prevailing
@@ -20,14 +20,14 @@ _USES_OF_A_SENSE = 50  # the newest; more teach little, and every run keeps a co
 def snapshot(connection: Connection, run_id: int, task: Task) -> list[str]:
     """Add one language's verdicts to the options that ask for them, and say how many apply."""
     inputs = task.inputs()
-    naming = inputs.lexicon.naming if inputs.asks_babelnet or task.resource("lexicon") else ""
+    naming = inputs.lexicon.naming if inputs.lexicon_id else ""
     options: dict[str, list[Any]] = {}
     notices = []
     for declared in fields(task.options):
         if not (kind := declared.metadata["verdicts"]):
             continue
         role, convert, title = _EFFECTS[kind]
-        if task.resource(role):
+        if not role or task.resource(role):
             groups = by_subject(verdicts.standing(connection, kind=kind, language=task.language, naming=naming))
             settled = [verdict for group in groups.values() if (verdict := prevailing(group))]
             if applied := convert(settled, task):
@@ -45,12 +45,14 @@ def _corrections(links: list[Verdict], task: Task) -> list[Any]:
 
 
 def _rejections(findings: list[Verdict], task: Task) -> list[Any]:
-    return [_rejection(finding) for finding in findings if finding.answer == REJECTED]
+    return [
+        _rejection(finding) for finding in findings if finding.answer == REJECTED and finding.finding in KINDS
+    ]
 
 
 def _judged_uses(uses: list[Verdict], task: Task) -> list[Any]:
     """That no sense fits holds only for the lexicon that the reviewer saw."""
-    lexicon = task.inputs().lexicon_resource.id
+    lexicon = task.inputs().lexicon_id
     groups = defaultdict(list)
     for verdict in sorted(uses, key=lambda verdict: verdict.id or 0):
         if verdict.answer != UNLISTED or verdict.lexicon == lexicon:
@@ -68,10 +70,10 @@ def _judged_uses(uses: list[Verdict], task: Task) -> list[Any]:
     ]
 
 
-# For each kind of verdict: the role of the resource that it corrects, its conversion, and its notice.
+# For each kind of verdict: the role of any resource that it needs, its conversion, and its notice.
 _EFFECTS = {
     "link": ("model", _corrections, "Reviewers' verdicts on links that apply"),
-    "finding": ("model", _rejections, "Rejected findings that stay away"),
+    "finding": ("", _rejections, "Rejected findings that stay away"),
     "use": ("encoder", _judged_uses, "Judged uses that teach the encoder"),
 }
 

@@ -70,7 +70,7 @@ def add_own_jobs(spool: Spool, prepared: Prepared) -> None:
     words = kind.all_words(task.inputs(), task.options) if kind.all_words else [kind.title]
     spool.add(((task.language, word, "") for word in words), lambda: task.language)
     if not spool.totals:
-        raise InputError("the lexicon and the model have no word in common")
+        raise InputError("no word has enough uses, or the lexicon has none of them")
 
 
 def store_jobs(connection: Connection, run_id: int, spool: Spool, *, own: bool, held: bool) -> None:

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from db.browsing import review_of
 from db.subjects import Subjects
+from sensemill.comparison.job import CHANGE, COMPARE
 from sensemill.errors import InputError
 from sensemill.language.tags import read_pos
-from sensemill.records import Use, Word, packed_examples
+from sensemill.records import Use, Word, examples_in, packed_examples
 from sensemill.review.verdicts import (
     ACCEPTED,
     LIKELY_UNLISTED,
@@ -90,7 +91,7 @@ class Item:
             gloss=answers.get(answer, ""),
             proposed=self.proposed,
             naming=next(part.naming for part in self.run.languages if part.language == row.language),
-            lexicon=self.sources.inputs.lexicon_resource.id,
+            lexicon=self.sources.inputs.lexicon_id,
             subject=self.subject,
             run=self.run.id,
         )
@@ -176,6 +177,14 @@ class FindingItem(Item):
     def proposed_in(row: Any) -> str:
         return ""
 
+    @property
+    def word(self) -> str:
+        return self.row.headword if self.row.kind == "missing multiword" else self.row.word
+
+    def nearest(self) -> list[list[str]]:
+        """The id, words and gloss of some senses of other words."""
+        return json.loads(self.row.nearest or "[]")
+
     def suggested(self) -> ShownSense | None:
         return self.sources.sense(self.row.suggestion)
 
@@ -183,6 +192,8 @@ class FindingItem(Item):
         """For a new sense: the suggested descriptor's if the word can have that, else the word's first."""
         if self.row.kind == "name" and "pm" in self.sources.inputs.lexicon.at_hand.tags:
             return "pm"
+        if self.row.pos and self.row.kind != "missing multiword":
+            return self.row.pos
         above = self.sources.senses(self.row.suggestion_words.partition(", ")[0], of_lemma=True)
         possible = [sense.pos for sense in self.senses() if sense.pos] or ["n", "v", "a"]
         return next((s.pos for s in above if s.id == self.row.suggestion and s.pos in possible), possible[0])
@@ -224,6 +235,22 @@ class FindingItem(Item):
         raise InputError(f"{given!r} has several senses, so give one's id: {listed}")
 
 
+class ChangeItem(Item):
+    """Whether a sense's or a group's share really differs between two corpora."""
+
+    @staticmethod
+    def proposed_in(row: Any) -> str:
+        return ""
+
+    def _answers(self) -> dict[str, str]:
+        return {ACCEPTED: "", REJECTED: ""}
+
+    def _completed(self, verdict: Verdict, entry: NewEntry) -> Verdict:
+        row = self.row
+        examples = packed_examples([*examples_in(row.examples), *examples_in(row.against_examples)])
+        return verdict._replace(finding=CHANGE, pos=row.pos, sense=row.sense, examples=examples)
+
+
 _ITEMS: dict[str, type[Item]] = {
     "usual": UsualSenseItem,
     "link": LinkItem,
@@ -233,7 +260,7 @@ _ITEMS: dict[str, type[Item]] = {
 
 
 def item_type(run: Run) -> type[Item]:
-    return _ITEMS[review_of(run.kind).verdict]
+    return ChangeItem if run.kind == COMPARE.name else _ITEMS[review_of(run.kind).verdict]
 
 
 def item_of(run: Run, row: Any, job_rows: Sequence[Any], sources: RunSources) -> Item:

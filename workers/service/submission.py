@@ -93,10 +93,9 @@ def _with_files(request: Request, intake: Intake | None, store: Store) -> Intake
 
 
 def _check_input(kind: JobKind, request: Request, intake: Intake | None) -> None:
-    is_wrong = intake is not None and intake.reads != kind.reads
-    is_missing = intake is None and kind.needs_input
-    if is_wrong or is_missing:
+    if intake and intake.reads != kind.reads:
         raise InputError(f"a {kind.name} run reads {kind.reads}")
+    kind.check_input(request.options, is_given=intake is not None)
     for role in ROLES:
         if getattr(request, role) and role not in kind.roles:
             raise InputError(f"a {kind.name} run takes no {role}")

@@ -77,6 +77,8 @@ class Shares:
     unlisted: list[float | None] | None = None
     uses: list[int | None] | None = None  # that were counted
     bounds: Array | None = None  # low and high; NaN where nothing was counted
+    divisions: list[str] | None = None  # JSON: the share of each sense, where they were counted
+    examples: list[str] | None = None  # by sense, as `records.packed_examples` has them
 
 
 class ShareMethod(Protocol):

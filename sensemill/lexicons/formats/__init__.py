@@ -69,10 +69,13 @@ class LexiconFile:
                 yield number, [cell.strip() for cell in line.split("\t")]
 
 
+def name_of(source: LexiconFile) -> str:
+    for name in FORMATS:
+        if import_module(f"{__name__}.{name}").matches(source):
+            return name
+    raise InputError(f"this is not a lexicon that sensemill reads ({', '.join(FORMATS.values())})", source.path)
+
+
 @uncollected()
 def read(source: LexiconFile) -> Draft:
-    for name in FORMATS:
-        module = import_module(f"{__name__}.{name}")
-        if module.matches(source):
-            return module.read(source)
-    raise InputError(f"this is not a lexicon that sensemill reads ({', '.join(FORMATS.values())})", source.path)
+    return import_module(f"{__name__}.{name_of(source)}").read(source)

@@ -34,7 +34,7 @@ def read(source: LexiconFile) -> Draft:
     related = []
     others: set[str] = set()
     rows = _rows(source)
-    for (line, row), id in zip(rows, _ids([row for _, row in rows]), strict=True):
+    for (line, row), id in zip(rows, sense_ids([row for _, row in rows]), strict=True):
         word = plain(row["word"])
         if not (id and word):
             raise InputError(f"the {'word' if id else 'sense'} is empty", source.path, line)
@@ -68,10 +68,13 @@ def _pieces(separator: re.Pattern[str], cell: str) -> list[str]:
     return [piece for piece in map(str.strip, separator.split(cell)) if piece]
 
 
-def _rows(source: LexiconFile) -> list[tuple[Line, Row]]:
+def table_in(source: LexiconFile) -> Table:
     name = str(source.path)
-    table = _table(sheets_in(read_bytes(source.path), name, source.encoding), name)
-    table = table.using(["sense", "word", *_OPTIONAL])
+    return _table(sheets_in(read_bytes(source.path), name, source.encoding), name)
+
+
+def _rows(source: LexiconFile) -> list[tuple[Line, Row]]:
+    table = table_in(source).using(["sense", "word", *_OPTIONAL])
     if table.notes:
         progress.notice(f"{source.path.name}: {'; '.join(table.notes)}")
     return list(table.records())
@@ -88,7 +91,7 @@ def _table(sheets: list[Sheet], name: str) -> Table:
         raise
 
 
-def _ids(rows: list[Row]) -> list[str]:
+def sense_ids(rows: list[Row]) -> list[str]:
     """Senses that are numbered under each word, or not at all, get ids such as `crane.1`."""
     numbers = []
     if rows and "sense" not in rows[0]:

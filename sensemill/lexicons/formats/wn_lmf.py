@@ -19,7 +19,7 @@ from sensemill.resources.archives import members
 
 _LANGUAGE = re.compile(rb"""<Lexicon\s[^>]*?\blanguage=["']([\w-]+)""")
 _TAGS = ("Lexicon", "LexiconExtension", "LexicalEntry", "Synset")
-_TYPES = {
+RELATION_TYPES: dict[int, str] = {
     Relation.HYPERNYM: "hypernym",
     Relation.HYPONYM: "hyponym",
     Relation.INSTANCE_OF: "instance_hypernym",
@@ -37,7 +37,7 @@ _TYPES = {
     Relation.SIMILAR: "similar",
     Relation.DERIVATION: "derivation",
 }
-_KINDS = {name: kind for kind, names in _TYPES.items() for name in names.split()}
+_KINDS = {name: Relation(kind) for kind, names in RELATION_TYPES.items() for name in names.split()}
 _OTHER_CLASSES = {"u": "", "x": "x"}  # unknown, and other
 
 
@@ -54,6 +54,21 @@ def read(source: LexiconFile) -> Draft:
     return reader.finished()
 
 
+def documents_in(source: LexiconFile) -> dict[Path, bytes]:
+    """The file, or those of an archive that may be wanted. A collection holds dozens of wordnets."""
+    if source.names is None:
+        with open_bytes(source.path) as stream:
+            return {source.path: stream.read()}
+    files = members(source.path, _is_xml)
+    stated = {name: _LANGUAGE.search(data, 0, 1 << 14) for name, data in files.items()}
+    fitting = [
+        n for n, found in stated.items() if found and read_language(found[1].decode()) == source.language
+    ]
+    # Of several in one language, such as omw-en and omw-en31, the shortest name is the main one.
+    names = [min(fitting, key=lambda name: (len(name), name))] if fitting else sorted(files)
+    return {source.path / name: files[name] for name in names}
+
+
 def _is_xml(name: str) -> bool:
     return name.endswith(".xml") and not name.rpartition("/")[2].startswith(".")
 
@@ -63,16 +78,8 @@ def _elements(source: LexiconFile) -> Iterator[tuple[Path, Element]]:
         with open_bytes(source.path) as stream:
             yield from ((source.path, element) for element in elements(stream, source.path, *_TAGS))
         return
-    files = members(source.path, _is_xml)
-    # A collection holds dozens of wordnets, so parse only those that may be wanted.
-    stated = {name: _LANGUAGE.search(data, 0, 1 << 14) for name, data in files.items()}
-    fitting = [
-        n for n, found in stated.items() if found and read_language(found[1].decode()) == source.language
-    ]
-    # Of several in one language, such as omw-en and omw-en31, the shortest name is the main one.
-    for name in [min(fitting, key=lambda name: (len(name), name))] if fitting else sorted(files):
-        path = source.path / name
-        yield from ((path, element) for element in elements(io.BytesIO(files[name]), path, *_TAGS))
+    for path, document in documents_in(source).items():
+        yield from ((path, element) for element in elements(io.BytesIO(document), path, *_TAGS))
 
 
 def _text(element: Element) -> str:

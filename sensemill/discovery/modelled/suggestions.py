@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 
@@ -40,11 +39,3 @@ def _ladders(lexicon: Lexicon, words: Sequence[str]) -> Iterator[tuple[Array, Ar
         synsets = lexicon.senses.take(entries[place]).values
         above = lexicon.hypernyms.take(synsets).values
         yield synsets, above, lexicon.hypernyms.take(above).values
-
-
-def described(lexicon: Lexicon, synset: int | None) -> dict[str, Any]:
-    """A finding's columns for a suggestion."""
-    if synset is None:
-        return {}
-    words = ", ".join(lexicon.terms.take(lexicon.members[synset][:3]))
-    return {"suggestion": lexicon.ids[synset], "suggestion_words": words}

@@ -1,0 +1,1 @@
+"""Finds how the division of a word's uses differs between two corpora."""
