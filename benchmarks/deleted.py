@@ -2,8 +2,9 @@
 
     python -m benchmarks.deleted
 
-It takes 200 nouns that have a sense with a quarter of their SemCor tags and a topic of its own, hides that sense
-for 50 of them, and measures the average precision with which `discover` ranks those 50 on the English corpus.
+It takes 200 nouns that have a sense with a quarter of their SemCor tags and a topic of its own, hides that
+sense for 50 of them, and measures the average precision with which `discover` ranks those 50 on the English
+corpus.
 """
 
 import random

@@ -94,9 +94,7 @@ def check(every: list[Trial]) -> None:
         outcomes += [(score, own.is_hidden, own.look)] * (1 if own.is_hidden else WHOLE_WEIGHT)
     scores, is_hidden, read = map(np.array, zip(*outcomes, strict=True))
     print(f"average precision {average_precision(scores, is_hidden):.3f}")
-    print(
-        f"uses read: {read[is_hidden].mean():.0f} with a sense hidden, and {read[~is_hidden].mean():.0f} without"
-    )
+    print(f"uses read: {read[is_hidden].mean():.0f} with a sense hidden, else {read[~is_hidden].mean():.0f}")
 
 
 def default_discoverer(corpus) -> Discoverer:

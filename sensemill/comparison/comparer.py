@@ -53,7 +53,9 @@ class Comparer:
         )
         scorer = scorer.reading(inputs.encoder, options.judged)
         self._inventory = scorer.inventory
-        self._surveys = [scorer.survey(Concordance(own)) for own in (inputs.corpora, inputs.against)]
+        self._surveys = [
+            scorer.survey(inputs.vectors, Concordance(own)) for own in (inputs.corpora, inputs.against)
+        ]
         self._expectations = None
         if inputs.vectors:
             self._expectations = LexiconExpectations(
@@ -121,10 +123,13 @@ class Comparer:
             columns = np.flatnonzero(np.isin(word.senses, entry.senses))
             entry = entry._replace(senses=word.senses[columns])
             expected = self._expectations.of([entry])[0] if self._expectations and len(columns) else None
+            own_uses = sides.uses.of_senses(columns)
+            for side in sides.places:
+                own_uses.leanings[side] = self._surveys[0].on_topic(entry, own_uses.take(side)).leanings
             counts: dict[str, Any] = dict(zip(("uses", "against_uses"), map(len, sides.places), strict=True))
             rows += [
                 Change(typed.word, pos, "ok", change, low, high, language=self._language, **counts | own)
-                for own in row_columns(entry, sides._replace(uses=sides.uses.of_senses(columns)), expected)
+                for own in row_columns(entry, sides._replace(uses=own_uses), expected)
             ]
         return rows
 

@@ -16,7 +16,7 @@ from sensemill.evidence.candidates import Candidates
 from sensemill.evidence.expected import Expectations, LexiconExpectations
 from sensemill.evidence.groups import ALIKE
 from sensemill.evidence.prior.choosing import prior_for
-from sensemill.evidence.survey import SAMPLED, Surveyed
+from sensemill.evidence.survey import SAMPLED, Survey, Surveyed
 from sensemill.evidence.vocabulary import word_counts
 from sensemill.inputs.opened import Inputs
 from sensemill.language.spelling import key_of
@@ -37,14 +37,14 @@ _REJECTED_SHARE = 0.5  # of a rejected finding's examples, which a group takes i
 class Discoverer:
     """Gives the rows of `discover`."""
 
-    def __init__(self, scorer: Scorer, expectations: Expectations, options: DiscoverOptions):
+    def __init__(self, scorer: Scorer, survey: Survey, expectations: Expectations, options: DiscoverOptions):
         self._options = options
         self._scorer = scorer
         self._expectations = expectations
         self._language = scorer.lexicon.language
         self._signs = SignReader(scorer.lexicon.at_hand)
         self.inventory = scorer.inventory
-        self.survey = scorer.survey()
+        self.survey = survey
         thesaurus = Thesaurus(scorer.inventory.finder, self.survey.evidence, scorer.concordance.corpora)
         self.senses = SenseFinder(thesaurus, self._signs, options)
         self._headwords = HeadwordFinder(self.survey, thesaurus, self._signs, options)
@@ -61,11 +61,8 @@ class Discoverer:
             lexicon, inputs.vectors, inputs.model, inputs.corpora, options, inputs.store
         )
         prior = prior_for(lexicon, [inputs.vectors], inputs.store, blind=False)
-        return cls(
-            scorer.listing(options.listed).reading(inputs.encoder, options.judged),
-            LexiconExpectations(prior),
-            options,
-        )
+        scorer = scorer.listing(options.listed).reading(inputs.encoder, options.judged)
+        return cls(scorer, scorer.survey(inputs.vectors), LexiconExpectations(prior), options)
 
     def words(self) -> list[str]:
         """The corpora's words with enough uses, the commonest first."""
@@ -142,6 +139,7 @@ class Discoverer:
         senses = {verdict.get("sense") for verdict in rejected if verdict["kind"] == "unattested sense"}
         for within in [part for part in parts if len(part.uses.sample) > LOOKS[-2]]:
             (expected,) = self._expectations.of([word])
+            within = within._replace(uses=self.survey.on_topic(word, within.uses))
             findings += [
                 row
                 for row in self.senses.unattested(typed.word, word, within, expected)

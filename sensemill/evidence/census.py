@@ -52,17 +52,23 @@ class Census:
         """With up to so many `examples` of each sense."""
 
         def in_doubt(place: int, uses: Surveyed) -> bool:
-            count = _count(uses, expected[place])
+            count = self._count(words[place], uses, expected[place])
             return count.uses < _CLEAR_USES or count.shares.max() < _CLEAR_SHARE
 
         surveyed = self._survey.surveyed(words, self._survey.samples(words), _LOOKS, in_doubt)
         for word, uses, own in zip(words, surveyed, expected, strict=True):
-            count = _count(uses, own)
+            count = self._count(word, uses, own)
             if examples and count.uses:
                 uses = uses.joined(self._plainest(word, uses)).of_classes(own.word_classes)
-                sure = sense_probabilities(uses, own._replace(shares=count.shares))
+                sure = sense_probabilities(self._survey.on_topic(word, uses), own._replace(shares=count.shares))
                 count = count._replace(examples=[examples_among(uses, column, examples) for column in sure.T])
             yield count
+
+    def _count(self, word: Candidates, uses: Surveyed, expected: Expected) -> Count:
+        uses = self._survey.on_topic(word, uses.of_classes(expected.word_classes))
+        unlisted = unlisted_by_use(groups_of(uses))
+        shares = listed_shares(uses, unlisted, expected)
+        return Count(shares, len(unlisted), uses.sample.total, float(unlisted.sum() / max(1, len(unlisted))))
 
     def _plainest(self, word: Candidates, read: Surveyed) -> Surveyed:
         """More of the word's uses. They are no fair sample, and so are not counted."""
@@ -126,12 +132,3 @@ def listed_shares(uses: Surveyed, unlisted: Array, expected: Expected) -> Array:
     # This tells senses apart only for a word that is asked about in several parts of speech.
     by_class = np.log(expected._replace(shares=np.ones(1)).among(uses.classes))
     return shares_in(uses.leanings + by_class, unlisted, uses.decided, expected.shares)
-
-
-def _count(uses: Surveyed, expected: Expected) -> Count:
-    uses = uses.of_classes(expected.word_classes)
-    unlisted = unlisted_by_use(groups_of(uses))
-    count = len(unlisted)
-    return Count(
-        listed_shares(uses, unlisted, expected), count, uses.sample.total, unlisted.sum() / max(1, count)
-    )

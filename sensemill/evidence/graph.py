@@ -45,7 +45,7 @@ class Graph:
     def __init__(self, source: LexiconSource, model: Model, store: Store):
         self._source = source
         terms = lexicon_tables(source, "a model's words", partial(_find_terms, model), store, [model.resource])
-        self._walker = lru_cache(2)(lambda lexicon: _Walker(lexicon, model, terms(lexicon)["terms"]))
+        self._walker = lru_cache(2)(lambda lexicon: Walker(lexicon, model.frequencies, terms(lexicon)["terms"]))
 
     def neighbours(self, targets: Sequence[Target]) -> Ragged:
         """The words one edge away, commonest first. Synonyms count, and so does the gloss: SALDO's is edges."""
@@ -55,16 +55,19 @@ class Graph:
         """A weight for each word: by how often a short random walk from the sense meets it."""
         return self._walker_for(targets).surroundings(targets)
 
-    def _walker_for(self, targets: Sequence[Target]) -> "_Walker":
+    def _walker_for(self, targets: Sequence[Target]) -> "Walker":
         return self._walker(targets[0].lexicon if targets else self._source.at_hand)
 
 
-class _Walker:
-    """One lexicon as matrices. `terms` has the model's id for each term as a lemma, and as a word of text."""
+class Walker:
+    """One lexicon as matrices. Its columns are some words, which have these `frequencies`.
 
-    def __init__(self, lexicon: Lexicon, model: Model, terms: Array):
+    `terms` has the column of each term as a lemma, and as a word of text.
+    """
+
+    def __init__(self, lexicon: Lexicon, frequencies: Array, terms: Array):
         self.lexicon = lexicon
-        self._model = model
+        self._frequencies = frequencies
         self._terms = terms
 
     def neighbours(self, targets: Sequence[Target]) -> Ragged:
@@ -73,7 +76,7 @@ class _Walker:
         words = _others((start + near) @ self.members + start @ self._glosses, ids)
         found = Ragged(words.indptr.astype(np.int64), words.indices)
         owners = found.owners
-        values = found.values[np.lexsort((found.values, -self._model.frequencies[found.values], owners))]
+        values = found.values[np.lexsort((found.values, -self._frequencies[found.values], owners))]
         kept = np.arange(len(values)) - found.starts[owners] < _MOST_NEIGHBOURS
         return Ragged.grouped(owners[kept], values[kept], len(found))
 
@@ -92,9 +95,9 @@ class _Walker:
 
     @cached_property
     def members(self) -> csr_array:
-        """The model's words that each synset holds."""
+        """The words that each synset holds."""
         members = self.lexicon.members
-        return matrix(Ragged(members.starts, self._terms[0][members.values]), len(self._model.words))
+        return matrix(Ragged(members.starts, self._terms[0][members.values]), len(self._frequencies))
 
     @cached_property
     def _glosses(self) -> csr_array:
@@ -107,7 +110,7 @@ class _Walker:
         return self.members + _GLOSS_WEIGHT * texts
 
     def _lemmatized(self, terms: Ragged) -> csr_array:
-        return matrix(Ragged(terms.starts, self._terms[1][terms.values]), len(self._model.words))
+        return matrix(Ragged(terms.starts, self._terms[1][terms.values]), len(self._frequencies))
 
     @cached_property
     def _edges(self) -> csr_array:

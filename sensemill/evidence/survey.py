@@ -13,6 +13,7 @@ from sensemill.evidence.concordance import Concordance, Sample
 from sensemill.evidence.contextual import ContextualEvidence
 from sensemill.evidence.expected import word_classes
 from sensemill.evidence.forms import FormFinder
+from sensemill.evidence.topics import Topics
 from sensemill.evidence.weighing import Evidence, Question, Weighed, blended
 from sensemill.language.tags import CLASSES
 from sensemill.lexicons.readings.finder import ReadingFinder
@@ -67,11 +68,18 @@ InDoubt = Callable[[int, Surveyed], bool]
 class Survey:
     """The encoder must be the first of the `sources`."""
 
-    def __init__(self, sources: Sequence[Evidence], concordance: Concordance, finder: ReadingFinder):
+    def __init__(
+        self,
+        sources: Sequence[Evidence],
+        concordance: Concordance,
+        finder: ReadingFinder,
+        topics: Topics | None,
+    ):
         evidence, *self._others = sources
         assert isinstance(evidence, ContextualEvidence)
         self.evidence = evidence
         self.concordance = concordance
+        self._topics = topics
         self.forms = FormFinder(concordance, finder)
 
     def samples(self, words: Sequence[Candidates]) -> list[Sample]:
@@ -98,6 +106,12 @@ class Survey:
                 ):
                     found[place] = found[place].joined(more)
             yield from found.values()
+
+    def on_topic(self, word: Candidates, uses: Surveyed) -> Surveyed:
+        """Some uses of one corpus, each with what the topic of them all says of its sense."""
+        if not self._topics:
+            return uses
+        return uses._replace(leanings=uses.leanings + self._topics.leanings(word, uses.sample))
 
     def read(self, words: Sequence[Candidates], samples: Sequence[Sample]) -> list[Surveyed]:
         """A sentence that several of the words have is encoded once."""

@@ -46,7 +46,7 @@ class CorpusShares:
             encoder, options.judged
         )
         self._examples = options.examples
-        self._census = Census(scorer.survey())
+        self._census = Census(scorer.survey(vectors))
         self._prior = prior_for(lexicon, [vectors], store, blind=options.blind)
 
     def shares(self, batch: WordSenses) -> Shares:

@@ -16,6 +16,7 @@ from sensemill.evidence.lessons import Lessons
 from sensemill.evidence.options import JudgedUse, MethodOptions, PrototypeOptions
 from sensemill.evidence.prior.choosing import prior_for
 from sensemill.evidence.survey import Survey
+from sensemill.evidence.topics import Topics
 from sensemill.evidence.weighing import Evidence, Question, Weighed, likeliest, weigh
 from sensemill.inputs.opened import Inputs
 from sensemill.lexicons import LexiconSource
@@ -72,7 +73,7 @@ class Scorer:
         prior = prior_for(inputs.lexicon, [inputs.prior_vectors], inputs.store, blind=False)
         expectations: Expectations = LexiconExpectations(prior)
         if "domain" in inputs.chosen:
-            expectations = CorpusExpectations(Census(scorer.survey()), expectations)
+            expectations = CorpusExpectations(Census(scorer.survey(inputs.prior_vectors)), expectations)
         return replace(scorer, expectations=expectations)
 
     @classmethod
@@ -115,9 +116,10 @@ class Scorer:
         lessons = Lessons(judged, encoder, self.inventory, self.finder) if judged else None
         return replace(self, sources=[ContextualEvidence(encoder, lessons), *self.sources])
 
-    def survey(self, concordance: Concordance | None = None) -> Survey:
-        """Of its own corpora, or of others. It must be `reading`."""
-        return Survey(self.sources, concordance or self.concordance, self.inventory.finder)
+    def survey(self, vectors: Vectors | None, concordance: Concordance | None = None) -> Survey:
+        """Of its own corpora, or of others. It must be `reading`. Multilingual `vectors` tell no topics."""
+        topics = Topics(vectors) if vectors and vectors.language else None
+        return Survey(self.sources, concordance or self.concordance, self.inventory.finder, topics)
 
     @property
     def lexicon(self) -> LexiconSource:

@@ -1,8 +1,15 @@
 """`score` and `mfs --corpus` with the default encoder and no model, on real English."""
 
+import lzma
+from pydoc_data.topics import topics
+
 import pytest
 
-from sensemill import InputError, Use, score, usual_senses
+from sensemill import InputError, Store, Use, Word, load_corpus, load_lexicon, load_vectors, score, usual_senses
+from sensemill.evidence.candidates import Inventory
+from sensemill.evidence.concordance import Concordance
+from sensemill.evidence.topics import Topics
+from sensemill.lexicons.readings.finder import ReadingFinder
 
 CELL, RIVER, LENDER = "00006484-n", "09213565-n", "08420278-n"
 BIOLOGY = [
@@ -71,6 +78,21 @@ def test_a_use_counts_for_the_lemma_that_its_form_has_there(tmp_path):
     rows = usual_senses(words, corpus=tmp_path / "text.txt")
     uses = {(row.lemma, row.pos): row.uses for row in rows}
     assert [uses[word] for word in words] == [1, 1, 0, 1, 0, 1]
+
+
+def test_the_topic_of_a_corpus_brings_out_a_sense_that_single_sentences_do_not(tmp_path):
+    (tmp_path / "manual.txt").write_text("\n\n".join(topics.values()))
+    (row,) = usual_senses([("argument", "n")], corpus=tmp_path / "manual.txt")
+    assert row.gloss.startswith("(computer science)")
+
+
+def test_a_general_corpus_has_no_topic(data, tmp_path):
+    with lzma.open(data / "corpora" / "en-wikipedia.txt.xz", "rt") as text:
+        (tmp_path / "general.txt").write_text(text.read(2_000_000))
+    wordnet = load_lexicon()
+    (word,) = Inventory(wordnet, ReadingFinder(wordnet, Store())).candidates([Word("cell", "n")])
+    (sample,) = Concordance([load_corpus(tmp_path / "general.txt")]).sample(["cell"], 50)
+    assert len(sample) > 10 and not Topics(load_vectors(language="en")).leanings(word, sample).any()
 
 
 def test_a_large_corpus_is_sampled(tmp_path):

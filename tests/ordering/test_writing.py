@@ -14,7 +14,8 @@ WORDNET = """<?xml version="1.0" encoding="UTF-8"?>
 <LexicalResource xmlns:dc="https://globalwordnet.github.io/schemas/dc/">
 <!-- a remark -->
 <Lexicon id="t" label="Tiny" language="en" email="" license="CC0" version="1">
-<LexicalEntry id="t-crane"><Lemma writtenForm="crane" partOfSpeech="n"><Pronunciation>kreɪn</Pronunciation></Lemma>
+<LexicalEntry id="t-crane"><Lemma writtenForm="crane" partOfSpeech="n">
+<Pronunciation>kreɪn</Pronunciation></Lemma>
 {}
 {}
 </LexicalEntry>

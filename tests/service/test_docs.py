@@ -106,11 +106,8 @@ def test_the_references_are_complete():
         f"{name} {sub}".strip() for name, group in groups.items() for sub in getattr(group, "commands", [""])
     ]
     settings = [f"SENSEMILL_{setting.name.upper()}" for setting in fields(Settings)]
-    columns = {
-        name
-        for kind in ("mfs", "tag", "link", "score", "discover", "compare")
-        for name in RESULTS[kind].c.keys()
-    }  # noqa: SIM118
+    kinds = ("mfs", "tag", "link", "score", "discover", "compare")
+    columns = {column.name for kind in kinds for column in RESULTS[kind].c}
     expected = {"commands": names + settings, "tables": metadata.tables, "files": columns - set(RESULT_KEY)}
     assert [name for page, own in expected.items() for name in own if f"`{name}" not in text_of(page)] == []
 
