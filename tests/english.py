@@ -9,7 +9,7 @@ rat.1\trat\tn\ta rodent like a large mouse
 keyboard.1\tkeyboard\tn\ta device with keys for typing on a computer
 cat.1\tcat\tn\ta small feline that is kept as a pet
 bucket.1\tbucket\tn\ta round open container with a handle, for carrying water
-baker.1\tbaker\tn\tsomeone who bakes and sells bread
+hand.1\thand\tn\tthe end of the arm, with the fingers
 screen.1\tscreen\tn\tthe surface on which a computer displays pictures
 colour.1\tcolour\tn\tthe look that light gives a thing, such as red or blue
 """
@@ -31,10 +31,9 @@ DEVICE = sentences(
 OTHERS = [
     *sentences("She filled the bucket|He carried a bucket of water", "at the well|for the horse|in the yard"),
     *sentences(
-        "My old uncle kicked the bucket|The king finally kicked the bucket",
-        "last winter|at ninety|and left a fortune|after a long illness",
+        "Prices, on the other hand, rose|He, on the other hand, agreed", "last year|at once|in May|again"
     ),
-    *sentences("We met Senator Baker|They voted for James Baker", "on Monday|in Texas|last year|at noon"),
+    *sentences("We saw Senator Baker|They voted for James Baker", "on Monday|in Texas|last year|at noon"),
     *sentences(
         "The trackpad replaces the keyboard|Tap the trackpad twice", "on this laptop|to zoom|here|at work"
     ),

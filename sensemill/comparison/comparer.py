@@ -31,7 +31,7 @@ _LIKELY_NAME = 0.5
 _NAME = WORD_CLASSES.index(NAME)
 
 
-class _Compared(NamedTuple):
+class _ComparedWord(NamedTuple):
     """A word in one part of speech, or in all."""
 
     pos: str
@@ -97,7 +97,7 @@ class Comparer:
         pos = read_pos(word.pos, self._language)
         return Change(word.word, pos, "too_rare", uses=uses, against_uses=against_uses, language=self._language)
 
-    def _compared(self, typed: Word, word: Candidates, uses: Surveyed) -> Iterator[_Compared]:
+    def _compared(self, typed: Word, word: Candidates, uses: Surveyed) -> Iterator[_ComparedWord]:
         """For each part of speech that has enough uses. A name's uses say nothing of a word's change."""
         for pos in self._parts_of_speech(typed, word):
             own = uses.of_classes(np.array(word_classes(class_of(pos, self._language))))
@@ -107,7 +107,7 @@ class Comparer:
             )
             kept = [side[~is_name[side] | (not typed.word.islower())] for side in sides.places]
             if min(map(len, kept)) >= min(self._options.min_uses, _LOOKS[0] // 2):
-                yield _Compared(pos, sides, distance(*(own.vectors[side] for side in kept)))
+                yield _ComparedWord(pos, sides, distance(*(own.vectors[side] for side in kept)))
 
     def _parts_of_speech(self, typed: Word, word: Candidates) -> list[str]:
         if typed.pos:

@@ -1,37 +1,30 @@
 """Ranks what a lexicographer should look at, from the encoder's reading of some corpora."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Self
 
-import numpy as np
-
 from sensemill.discovery.headwords import HeadwordFinder
-from sensemill.discovery.job import DiscoverOptions, Finding, FindingKind, Rejection, shown
-from sensemill.discovery.senses import ClassUses, SenseFinder, Suspect, by_class
+from sensemill.discovery.job import DiscoverOptions, Finding, shown
+from sensemill.discovery.rejections import Rejections
+from sensemill.discovery.senses import ClassUses, SenseFinder, by_class
 from sensemill.discovery.signs import SignReader
 from sensemill.discovery.thesaurus import Thesaurus
-from sensemill.encoders.encoder import marked
 from sensemill.evidence.candidates import Candidates
 from sensemill.evidence.expected import Expectations, LexiconExpectations
-from sensemill.evidence.groups import ALIKE
 from sensemill.evidence.prior.choosing import prior_for
 from sensemill.evidence.survey import SAMPLED, Survey, Surveyed
 from sensemill.evidence.vocabulary import word_counts
 from sensemill.inputs.opened import Inputs
-from sensemill.language.spelling import key_of
 from sensemill.language.tags import OPEN_CLASSES, class_of, read_pos
 from sensemill.lexicons.readings.ways import FUNCTION_WORD
-from sensemill.records import Use, Word
+from sensemill.records import Word
 from sensemill.scoring.scorer import Scorer
-from sensemill.vectors.vectors import unit
 
 LOOKS = (10, 30, 80)
 DOUBTS = (0.1, 0.4)
 """After each look, how likely some group must be to be unlisted, for more to be read."""
 
 _FURTHER = 0.6  # a word's further findings often repeat its first
-_REJECTED_SHARE = 0.5  # of a rejected finding's examples, which a group takes if it is that finding
 
 
 class Discoverer:
@@ -48,10 +41,7 @@ class Discoverer:
         thesaurus = Thesaurus(scorer.inventory.finder, self.survey.evidence, scorer.concordance.corpora)
         self.senses = SenseFinder(thesaurus, self._signs, options)
         self._headwords = HeadwordFinder(self.survey, thesaurus, self._signs, options)
-        self._rejected: dict[str, list[Rejection]] = defaultdict(list)
-        lemmas = scorer.inventory.lemmas([Word(rejection["word"]) for rejection in options.rejected])
-        for lemma, rejection in zip(lemmas, options.rejected, strict=True):
-            self._rejected[key_of(lemma.word)].append(rejection)
+        self._rejections = Rejections(options.rejected, scorer, survey.evidence.encoder)
 
     @classmethod
     def of(cls, inputs: Inputs, options: DiscoverOptions) -> Self:
@@ -67,15 +57,12 @@ class Discoverer:
     def words(self) -> list[str]:
         """The corpora's words with enough uses, the commonest first."""
         counts = word_counts(self._scorer.concordance.corpora, self._options.min_uses)
-        words = list(map(Word, filter(self._signs.could_be_entry, counts)))
-        lemmas = self.inventory.lemmas(words)
-        is_listed = self.inventory.finder.are_lemmas(lemmas)
-        pairs = zip(lemmas, is_listed, strict=True)
-        return list(
-            dict.fromkeys(
-                word.word for word, listed in pairs if listed or self._signs.could_be_headword(word.word)
-            )
-        )
+        lemmas = self.inventory.lemmas([Word(word) for word in counts if self._signs.could_be_entry(word)])
+        pairs = zip(lemmas, self.inventory.finder.are_lemmas(lemmas), strict=True)
+        words = [
+            lemma.word for lemma, is_listed in pairs if is_listed or self._signs.could_be_headword(lemma.word)
+        ]
+        return list(dict.fromkeys(words))
 
     def discover(self, words: Sequence[Word]) -> list[list[Finding]]:
         """Each word's findings, best first, or one row that says why it has none."""
@@ -93,13 +80,12 @@ class Discoverer:
                 (listed if len(own.senses) else unknown).append(place)
 
         def in_doubt(number: int, uses: Surveyed) -> bool:
-            return is_in_doubt(self._by_class(words[listed[number]], uses), len(uses.sample))
+            parts = self._by_class(words[listed[number]], uses)
+            doubt = DOUBTS[len(uses.sample) > LOOKS[0]]
+            return any(group.unlisted >= doubt for part in parts for group in part.groups)
 
         # An absence shows only in many uses, whatever the first ones are.
-        is_about_absences = (
-            "missing sense" not in self._options.kinds and "unattested sense" in self._options.kinds
-        )
-        looks = (SAMPLED,) if is_about_absences else LOOKS
+        looks = (SAMPLED,) if set(self._options.kinds) == {"unattested sense"} else LOOKS
         surveyed = self.survey.surveyed(
             [candidates[n] for n in listed], [samples[n] for n in listed], looks, in_doubt
         )
@@ -108,7 +94,7 @@ class Discoverer:
         typed = [words[place].word for place in unknown]
         rows = self._headwords.findings(typed, [candidates[n] for n in unknown], [samples[n] for n in unknown])
         for place, row in zip(unknown, rows, strict=True):
-            found[place] = [] if key_of(candidates[place].lemma) in self._rejected else [row]
+            found[place] = self._unrejected(candidates[place], [row])
         return [
             shown(found[place], self._language, word.word, self._options) for place, word in enumerate(words)
         ]
@@ -126,52 +112,17 @@ class Discoverer:
 
     def _about_senses(self, typed: Word, word: Candidates, uses: Surveyed) -> list[Finding]:
         parts = self._by_class(typed, uses)
-        rejected = self._rejected.get(key_of(word.lemma), [])
         suspects = [
-            own for own in self.senses.suspects(word, parts) if not self._is_rejected(own, word, rejected)
+            own for own in self.senses.suspects(word, parts) if not self._rejections.has_group(word.lemma, own)
         ]
-        kinds = {verdict["kind"] for verdict in rejected if not verdict.get("examples")}
-        rows = (self.senses.missing(typed.word, word, suspect) for suspect in suspects)
-        findings = sorted(
-            (row for row in rows if row and self._is_new(row, kinds)), key=lambda row: -(row.score or 0)
-        )
+        findings = self._unrejected(word, [self.senses.missing(typed.word, word, own) for own in suspects])
+        findings.sort(key=lambda row: -(row.score or 0))
         findings[1:] = [row._replace(score=_FURTHER * (row.score or 0)) for row in findings[1:]]
-        senses = {verdict.get("sense") for verdict in rejected if verdict["kind"] == "unattested sense"}
         for within in [part for part in parts if len(part.uses.sample) > LOOKS[-2]]:
             (expected,) = self._expectations.of([word])
-            within = within._replace(uses=self.survey.on_topic(word, within.uses))
-            findings += [
-                row
-                for row in self.senses.unattested(typed.word, word, within, expected)
-                if row.sense not in senses
-            ]
+            on_topic = within._replace(uses=self.survey.on_topic(word, within.uses))
+            findings += self._unrejected(word, self.senses.unattested(typed.word, word, on_topic, expected))
         return findings
 
-    def _is_new(self, row: Finding, rejected_kinds: set[FindingKind]) -> bool:
-        """A verdict on a phrase is stored under the phrase."""
-        is_rejected_phrase = row.kind == "missing multiword" and key_of(row.headword) in self._rejected
-        return not (is_rejected_phrase or row.kind in rejected_kinds)
-
-    def _is_rejected(self, suspect: Suspect, word: Candidates, rejected: Sequence[Rejection]) -> bool:
-        """A rejected meaning stays away under any kind and in any corpus, since its examples find it again."""
-        groups = [own for own in suspect.within.groups if len(own.members) > 1]
-        centres = unit(np.array([group.centre for group in groups]))
-        place = next(place for place, own in enumerate(groups) if own is suspect.group)
-        for verdict in rejected:
-            given = [
-                Use(word.lemma, text, start=start, end=end) for text, start, end in verdict.get("examples", ())
-            ]
-            located = self._scorer.finder.locate(
-                given, [word.lemma] * len(given), self.inventory.finder.lemma_keys
-            )
-            if examples := [marked(use) for use in located if use]:
-                cosines = self.survey.evidence.encoder.words(examples).vectors @ centres.T
-                if np.mean((cosines.argmax(axis=1) == place) & (cosines[:, place] >= ALIKE)) >= _REJECTED_SHARE:
-                    return True
-        return False
-
-
-def is_in_doubt(parts: Sequence[ClassUses], read: int) -> bool:
-    return (
-        max((group.unlisted for part in parts for group in part.groups), default=0) >= DOUBTS[read > LOOKS[0]]
-    )
+    def _unrejected(self, word: Candidates, rows: Iterable[Finding | None]) -> list[Finding]:
+        return [row for row in rows if row and not self._rejections.has_finding(word.lemma, row)]

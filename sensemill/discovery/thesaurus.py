@@ -34,7 +34,7 @@ class NearSense(NamedTuple):
     log_odds: float
 
 
-class _Senses(NamedTuple):
+class _CommonSenses(NamedTuple):
     lemmas: list[str]
     synsets: Array
     classes: Array
@@ -82,7 +82,7 @@ class Thesaurus:
         return max(named, key=votes.__getitem__)
 
     @cached_property
-    def _senses(self) -> _Senses:
+    def _senses(self) -> _CommonSenses:
         lexicon = self.lexicon
         words = [Word(word) for word in word_counts(self._corpora, _FEWEST_USES)]
         is_lemma = (
@@ -90,13 +90,13 @@ class Thesaurus:
         )
         common = list(islice((word for word, own in zip(words, is_lemma, strict=True) if own), _WORDS))
         if not common:
-            return _Senses([], np.empty(0), np.empty(0), np.empty(0))
+            return _CommonSenses([], np.empty(0), np.empty(0), np.empty(0))
         candidates = self.inventory.candidates(common)
         classes = np.zeros((len(lexicon.ids), len(WORD_CLASSES)), bool)
         classes[lexicon.senses.values] = classes_of_tags(lexicon)[lexicon.entry_tags[lexicon.senses.owners]]
         synsets = np.concatenate([word.senses for word in candidates])
         lemmas = [word.lemma for word in candidates for _ in word.senses]
-        return _Senses(
+        return _CommonSenses(
             lemmas, synsets, classes[synsets], np.concatenate(self._evidence.sense_vectors(candidates))
         )
 

@@ -42,7 +42,7 @@ class Topics:
         self._specialisation = lru_cache(16)(self._specialisation_of)
 
     def leanings(self, word: Candidates, uses: Sample) -> Array:
-        """What to add to every use's log-odds of each sense. A general corpus has no one topic, and adds none."""
+        """What to add to every use's log-odds of each sense. A general corpus adds nothing."""
         if len(uses) < _FEWEST_USES or len(word.senses) < 2 or not self._shares:
             return np.zeros(len(word.senses))
         corpora = tuple(uses.corpora[number] for number in np.unique(uses.numbers))
@@ -79,7 +79,7 @@ class Topics:
     def _weighted(self, words: Sequence[str]) -> Array:
         centre, whitening = self._whitening
         rows = unit(self._vectors.embed(words))
-        weights = [_COMMON / (_COMMON + self._shares.get(word.lower(), 0)) for word in words]
+        weights = _COMMON / (_COMMON + np.array([self._shares.get(word.lower(), 0) for word in words]))
         return unit((rows - centre) @ whitening) * (weights * rows.any(axis=1))[:, None]
 
     @cached_property

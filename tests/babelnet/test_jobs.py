@@ -153,7 +153,7 @@ def test_too_many_keys_stops_the_run_at_once_and_it_can_go_on(server, settings):
 
 def test_the_pages_show_every_sense_and_pay_for_nothing(model, content, server, settings):
     for kind, text in INPUTS.items():
-        more = {"mfs": [], "discover": ["--model", model, "--encoder", "none"]}.get(kind, ["--model", model])
+        more = ["--model", model, "--encoder", "none"] if kind != "mfs" else []
         command(kind, "-", "--lexicon", "babelnet", *more, input=text)
     cost, desk = len(server.asked), Server()
     try:
@@ -168,5 +168,7 @@ def test_the_pages_show_every_sense_and_pay_for_nothing(model, content, server, 
         desk.terminate()
         assert "Traceback" not in desk.log, desk.log[-1500:]
     assert len(server.asked) == cost
-    rows = rows_of(command("link", "-", "--lexicon", "babelnet", "--model", model, input="rock").stdout)
+    rows = rows_of(
+        command("link", "-", "--lexicon", "babelnet", "--model", model, "--encoder=none", input="rock").stdout
+    )
     assert (rows[0]["sense"], rows[0]["basis"]) == (id_of(content, STONE), "corrected")

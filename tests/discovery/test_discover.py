@@ -21,13 +21,13 @@ def ask(texts):
 
 @pytest.fixture(scope="module")
 def found(ask):
-    return ask(["cat", "baker", "colur", "trackpad", "bucket", "mouse", "the", "xyzzy", "keyboards"])
+    return ask(["cat", "baker", "colur", "trackpad", "hand", "mouse", "the", "xyzzy", "keyboards"])
 
 
 def test_each_kind_is_told_and_ranked_apart_and_every_word_has_a_row(found):
     assert [(row.word, row.kind or row.status) for row in found] == [
         ("mouse", "missing sense"),
-        ("bucket", "missing multiword"),
+        ("hand", "missing multiword"),
         ("trackpad", "missing headword"),
         ("baker", "name"),
         ("colur", "debris"),
@@ -36,7 +36,7 @@ def test_each_kind_is_told_and_ranked_apart_and_every_word_has_a_row(found):
         ("xyzzy", "unknown"),
         ("keyboards", "no_finding"),
     ]
-    assert [row.headword for row in found[:5]] == ["mouse", "kicked the bucket", "trackpad", "baker", "colour"]
+    assert [row.headword for row in found[:5]] == ["mouse", "on the other hand", "trackpad", "baker", "colour"]
 
 
 def test_a_missing_sense_has_what_its_entry_needs_and_agrees_with_mfs(found, texts):

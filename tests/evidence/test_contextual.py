@@ -98,7 +98,7 @@ def test_a_general_corpus_has_no_topic(data, tmp_path):
 def test_a_large_corpus_is_sampled(tmp_path):
     (tmp_path / "text.txt").write_text("\n".join(BIOLOGY * 400 + JAIL * 400))
     (row,) = usual_senses([("cell", "n")], corpus=tmp_path / "text.txt")
-    assert row.basis == "200 corpus uses of about 8,000" and row.low < 0.75 < row.high
+    assert row.basis == "200 corpus uses of about 8,000" and row.probability == pytest.approx(0.75, abs=0.1)
 
 
 def test_a_corpus_of_the_domain_decides_a_doubtful_use(tmp_path):

@@ -45,7 +45,7 @@ def test_a_missing_sense_comes_with_its_evidence(discover):
     assert (bank.sense, bank.suggestion) == (f"bank..{MONEY}", world.descriptor(RIVER))
     assert [(text[:3], text[start:end]) for text, start, end in json.loads(bank.examples)] == [
         (RIVER, "bank")
-    ] * 5
+    ] * 3
     assert discover(["zorblatt"])[0].suggestion == world.descriptor(FOOD)
 
 

@@ -25,7 +25,7 @@ def test_a_comparison_is_started_and_judged_and_a_finding_shows_its_evidence(pag
     page.goto("/desk/new")
     page.get_by_text("Changed senses").click()
     page.locator("textarea").fill("bucket\nmouse")
-    page.get_by_label("Corpus", exact=False).first.select_option(label="new-text: new.txt (en)")
+    page.locator("select[name=corpus]").select_option(label="new-text: new.txt (en)")
     page.locator("select[name=against]").select_option(label="old-text: old.txt (en)")
     page.get_by_label("No lexicon").evaluate("box => box.checked = true")
     page.get_by_role("button", name="Start the run").click()
@@ -45,13 +45,13 @@ def test_a_comparison_is_started_and_judged_and_a_finding_shows_its_evidence(pag
 
 @on_both
 def test_a_rejected_finding_stays_away_and_an_accepted_phrase_is_an_entry(desk):
-    run = finished(desk.service, DISCOVERY, "mouse\nbucket")
+    run = finished(desk.service, DISCOVERY, "mouse\nhand")
     desk.judge(run, 0, "rejected", reviewer="a")
-    phrase = desk.judge(run, 1, "accepted", reviewer="a", gloss="die", descriptor="", pos="v")
-    assert f'writtenForm="{phrase.word}"' in desk.new_senses().decode() and " the bucket" in phrase.word
-    later = records(desk.service.export(finished(desk.service, DISCOVERY, "mouse\nbucket"), verdicts=True))
+    phrase = desk.judge(run, 1, "accepted", reviewer="a", gloss="however", descriptor="", pos="r")
+    assert f'writtenForm="{phrase.word}"' in desk.new_senses().decode() and phrase.word == "on the other hand"
+    later = records(desk.service.export(finished(desk.service, DISCOVERY, "mouse\nhand"), verdicts=True))
     assert [(row["word"], row["status"], row["verdict"]) for row in later] == [
-        ("bucket", "ok", "accepted"),
+        ("hand", "ok", "accepted"),
         ("mouse", "no_finding", ""),
     ]
 

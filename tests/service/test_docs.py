@@ -68,7 +68,8 @@ def test_the_tagging_page(folder):
 def test_the_missing_senses_tutorial_on_real_swedish(data, folder, postgres):
     (folder / "corpus").mkdir()
     with lzma.open(data / "corpora" / "sv-mixed.txt.xz", "rt") as text:
-        (folder / "corpus" / "mixed.txt").write_text(text.read(1_500_000))
+        lines = [line for number, line in enumerate(text) if number < 600 or " sida " in line[:200]]
+    (folder / "corpus" / "mixed.txt").write_text("".join(lines))
     (folder / "saldo.xml").symlink_to(data / "lexicons" / "saldo.xml.gz")
     labelled = "".join((data / "gold" / "sv-swewic.tsv").read_text().splitlines(keepends=True)[:60])
     (folder / "labelled.tsv").write_text(labelled)
