@@ -6,6 +6,11 @@ x-settings: &settings
   SENSEMILL_BROKER_URL: redis://:${REDIS_PASSWORD:?write it in .env, as docs/fleet.md shows}@redis:6379/0
   SENSEMILL_BABELNET_REQUESTS: ${SENSEMILL_BABELNET_REQUESTS:-}
   SENSEMILL_BABELNET_RESET: ${SENSEMILL_BABELNET_RESET:-}
+  SENSEMILL_BABELNET_URL: ${SENSEMILL_BABELNET_URL:-}
+  SENSEMILL_MIRROR: ${SENSEMILL_MIRROR:-}
+  HF_ENDPOINT: ${HF_ENDPOINT:-https://huggingface.co}
+  HF_TOKEN: ${HF_TOKEN:-}
+  PIP_INDEX_URL: ${PIP_INDEX_URL:-}
 
 x-sensemill: &sensemill
   build: .

@@ -5,10 +5,11 @@ from contextlib import asynccontextmanager
 
 from fastapi import Depends, FastAPI
 
-from api import access, errors, health, metrics, pages, resources, runs, verdicts
+from api import access, answers, errors, health, metrics, pages, resources, runs, verdicts
 from api.gate import Gate
 from sensemill import __version__
 from workers.review.desk import Desk
+from workers.service.answers import Answers
 from workers.service.background import ServerBackend
 from workers.service.service import Service
 from workers.settings import Settings
@@ -38,8 +39,9 @@ def create_app(settings: Settings, *, loopback: bool = False) -> FastAPI:
     app.state.loopback = loopback
     app.state.service = Service(backend, own=False)
     app.state.desk = Desk(app.state.service)
+    app.state.answers = Answers(backend)
     errors.install(app)
-    for module in (health, metrics, runs, verdicts, resources):
+    for module in (health, metrics, answers, runs, verdicts, resources):
         app.include_router(module.router)
     pages.install(app)
     return app

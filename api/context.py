@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import Depends, Path, Query, Request
 
 from workers.review import desk
+from workers.service.answers import Answers
 from workers.service.service import Service
 
 LARGEST = 2**31 - 1
@@ -18,6 +19,11 @@ async def _desk(request: Request) -> desk.Desk:
     return request.app.state.desk
 
 
+async def _answers(request: Request) -> Answers:
+    return request.app.state.answers
+
+
+AtOnce = Annotated[Answers, Depends(_answers)]
 Runs = Annotated[Service, Depends(_service)]
 Desk = Annotated[desk.Desk, Depends(_desk)]
 RunId = Annotated[int, Path(ge=1, le=LARGEST)]

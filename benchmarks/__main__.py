@@ -6,7 +6,19 @@ python -m benchmarks [NAME ...]
 import subprocess
 import sys
 
-NAMES = ["startup", "mfs_paper", "fleet", "train", "linking", "tagging", "features", "pages", "soak"]
+NAMES = [
+    "startup",
+    "lookup",
+    "mfs_paper",
+    "fleet",
+    "train",
+    "linking",
+    "tagging",
+    "features",
+    "wiktionary",
+    "pages",
+    "soak",
+]
 
 for name in sys.argv[1:] or NAMES:
     print(f"\n## {name}", flush=True)

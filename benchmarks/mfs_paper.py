@@ -23,25 +23,12 @@ from sensemill import load_lexicon, load_vectors
 from sensemill.language.spelling import stop_words, words_in
 from sensemill.mfs.job import MfsOptions
 from sensemill.mfs.ranker import Ranker
-from sensemill.resources import catalogue
-from sensemill.resources.archives import members
-from sensemill.resources.download import download
-from sensemill.resources.store import Store
+from tests.other_tools import nltk_wordnet
 from tests.plain_paper import cascade
 
 BATCH = 1000
 TIE = 1e-5
 AFTER_EXAMPLES = re.compile(r"; *[;-].*")
-
-
-def nltk_wordnet(folder):
-    """Give NLTK the files that sensemill compiles."""
-    corpus = folder / "corpora" / "wordnet"
-    corpus.mkdir(parents=True)
-    archive = download(catalogue.find("wordnet"), Store().home / "downloads")
-    for name, content in members(archive, lambda name: "/wordnet-3.0/" in name).items():
-        (corpus / Path(name).name).write_bytes(content)
-    nltk.data.path.insert(0, str(folder))
 
 
 class PerWord:

@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.measuring import header, measured, row
-from benchmarks.mfs_paper import nltk_wordnet
+from tests.other_tools import nltk_wordnet
 from tests.servers import ROOT, SENSEMILL
 
 WORDS = ROOT / "examples" / "words.txt"

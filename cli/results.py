@@ -97,5 +97,5 @@ def _cell(row: dict[str, Any], names: list[str]) -> tuple[Any, ...]:
     """A value with its remarks. Those that say nothing new are left out."""
     if names == ["examples"]:
         return tuple(use.text for use in examples_in(row["examples"])[:_TERMINAL_EXAMPLES])
-    values = (row[name] for name in names if (name, row[name]) != ("status", "ok"))
+    values = (row.get(name) for name in names if (name, row.get(name)) != ("status", "ok"))
     return tuple(dict.fromkeys(value for value in values if value not in (None, "")))

@@ -176,6 +176,11 @@ def holding(connection: Connection, run_id: int, position: int) -> Batch | None:
     )
 
 
+def of_language(connection: Connection, run_id: int, language: str) -> list[Batch]:
+    query = select(batches).where(batches.c.run_id == run_id, batches.c.language == language)
+    return list(map(Batch.of, connection.execute(query)))
+
+
 def outstanding(connection: Connection, run_id: int) -> Sequence[Row[*tuple[Any, ...]]]:
     """What the unfinished batches of a run are doing, by queue."""
     query = (

@@ -27,3 +27,15 @@ def load(connection: Connection, table: Table, columns: Sequence[str], rows: Ite
         cursor.copy_expert(f"COPY {target} FROM STDIN (FORMAT csv, FORCE_NOT_NULL ({required}))", text, 1 << 20)
     else:
         cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join('?' * len(columns))})", rows)
+
+
+def load_filled(
+    connection: Connection, table: Table, columns: Sequence[str], rows: Sequence[Sequence[Any]]
+) -> None:
+    """As `load`, but a column that is empty in every row is left to its default. Most of a result's are."""
+    if rows:
+        cells = dict(zip(columns, zip(*rows, strict=True), strict=True))
+        filled = {
+            name: own for name, own in cells.items() if own[0] not in ("", None) or own.count(own[0]) < len(own)
+        }
+        load(connection, table, list(filled), zip(*filled.values(), strict=True))

@@ -39,8 +39,8 @@ def store(
     table = RESULTS[kind]
     run_id = batch.run_id
     if results:
-        rows = ((run_id, position, n, *row) for position, own in results.items() for n, row in enumerate(own))
-        bulk.load(connection, table, [*RESULT_KEY, *JOBS[kind].columns], rows)
+        rows = [(run_id, position, n, *row) for position, own in results.items() for n, row in enumerate(own)]
+        bulk.load_filled(connection, table, [*RESULT_KEY, *JOBS[kind].columns], rows)
     if errors:
         bulk.load(connection, failures, failures.c.keys(), ((run_id, *error) for error in errors.items()))
         named = "document" if "document" in table.c else "word"

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Row, Select, select
 from db import browsing
 from db.tables import RESULT_KEY, RESULTS, jobs
 from sensemill.jobs import JOBS
+from sensemill.records import ID_COLUMNS
 
 StoredRows = Sequence[Sequence[Any]]
 
@@ -28,8 +29,9 @@ class Results:
         self.has_input = bool(self._input)
         self.ranked_by = JOBS[run.kind].ranked_by
         repeated = ("language", "word", "pos") if self._input else ()
+        unasked = () if run.options.get("ids") else ID_COLUMNS
         self._own: list[Any] = [
-            column for column in self._table.c if column.name not in (*RESULT_KEY, *repeated)
+            column for column in self._table.c if column.name not in (*RESULT_KEY, *repeated, *unasked)
         ]
         if jobs:
             self._own.append(self._table.c.position.label("job"))

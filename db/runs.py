@@ -137,7 +137,12 @@ def start(
         where = and_(run_languages.c.run_id == run_id, run_languages.c.language == language)
         connection.execute(update(run_languages).where(where).values(resources=ids))
     connection.execute(update(batches).where(batches.c.run_id == run_id, batches.c.held).values(held=False))
-    changes = {"state": "running", "credits": credits, "notices": get(connection, run_id).notices + notices}
+    run = get(connection, run_id)
+    changes = {
+        "state": "running",
+        "credits": list(dict.fromkeys(run.credits + credits)),
+        "notices": run.notices + notices,
+    }
     connection.execute(update(runs).where(runs.c.id == run_id).values(changes))
 
 
@@ -175,6 +180,7 @@ def retry(
     mine = batches.c.run_id == run_id
     if own:
         presence.attend(connection, run_id, _START_SECONDS)
+    _requeue_failures(connection, run, batch_size, position)
     if any(part.resources is None for part in languages_of(connection, run_id)):
         if run.state != "preparing" or own:
             connection.execute(delete(batches).where(mine, batches.c.size == 0))
@@ -182,7 +188,6 @@ def retry(
         state = "preparing"
         held = batches.c.size > 0
     else:
-        _requeue_failures(connection, run, batch_size, position)
         state = "running"
         held = literal(False)
     home = COMMAND if own else case((batches.c.size == 0, PREPARATION), else_=batches.c.language)

@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING
 
 from sensemill import jobs
 from sensemill.errors import InputError, Postponed, ResourceError, SensemillError
+from sensemill.frames import frame
 from sensemill.jobs import *  # noqa: F403 (each job's function and row)
+from sensemill.mill import Mill
 from sensemill.records import Use, Word
 from sensemill.version import __version__ as __version__
 
@@ -23,12 +25,14 @@ if TYPE_CHECKING:
 __all__ = [
     "Client",
     "InputError",
+    "Mill",
     "Postponed",
     "ResourceError",
     "SensemillError",
     "Store",
     "Use",
     "Word",
+    "frame",
     "load_corpus",
     "load_encoder",
     "load_lexicon",

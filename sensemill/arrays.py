@@ -1,5 +1,6 @@
 """Strings and lists of lists as flat arrays, which load by memory-mapping alone."""
 
+from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
@@ -15,13 +16,16 @@ _SHORT = 20  # bytes
 
 def starts_of(lengths: ArrayLike) -> Array:
     """Where each run of the given lengths begins, and where the last one ends."""
-    return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+    counts = np.asarray(lengths)
+    starts = np.zeros(len(counts) + 1, np.int64)
+    starts[1:] = counts.cumsum(dtype=np.int64)
+    return starts
 
 
 def spans(starts: Array, lengths: Array) -> Array:
     """The ranges `start .. start + length`, one after another."""
     bounds = starts_of(lengths)
-    return np.repeat(starts - bounds[:-1], lengths) + np.arange(bounds[-1])
+    return (starts - bounds[:-1]).repeat(lengths) + np.arange(bounds[-1])
 
 
 def softmax(logits: Array) -> Array:
@@ -44,7 +48,7 @@ class Ragged:
     @classmethod
     def grouped(cls, owners: Array, values: Array, rows: int) -> Self:
         """Put each value in its owner's row, keeping their order."""
-        return cls(starts_of(np.bincount(owners, minlength=rows)), values[np.argsort(owners, kind="stable")])
+        return cls(starts_of(np.bincount(owners, minlength=rows)), values[owners.argsort(kind="stable")])
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -54,12 +58,12 @@ class Ragged:
 
     @property
     def lengths(self) -> Array:
-        return np.diff(self.starts)
+        return self.starts[1:] - self.starts[:-1]
 
     @property
     def owners(self) -> Array:
         """The row of each value."""
-        return np.repeat(np.arange(len(self)), self.lengths)
+        return np.arange(len(self.starts) - 1).repeat(self.lengths)
 
     def take(self, rows: Array) -> "Ragged":
         first = self.starts[rows]
@@ -67,13 +71,12 @@ class Ragged:
         return Ragged(starts_of(lengths), self.values[spans(first, lengths)])
 
 
-def _encoded(texts: Iterable[str]) -> list[bytes]:
-    return [text.encode("utf-8", "replace") for text in texts]
+def hash_of(text: str) -> int:
+    return xxh3_64_intdigest(text.encode("utf-8", "replace"))
 
 
 def hashes_of(texts: Iterable[str]) -> Array:
-    encoded = _encoded(texts)
-    return np.fromiter(map(xxh3_64_intdigest, encoded), np.uint64, len(encoded))
+    return np.fromiter(map(hash_of, texts), np.uint64)
 
 
 @dataclass(frozen=True)
@@ -85,8 +88,12 @@ class Strings:
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> Self:
-        encoded = _encoded(texts)
-        return cls(starts_of([len(text) for text in encoded]), np.frombuffer(b"".join(encoded), np.uint8))
+        utf8 = bytearray()
+        starts = array("q", [0])
+        for text in texts:
+            utf8 += text.encode("utf-8", "replace")
+            starts.append(len(utf8))
+        return cls(np.asarray(starts), np.frombuffer(utf8, np.uint8))
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -129,5 +136,5 @@ class Index:
         wanted = hashes_of(texts)
         if not len(self.hashes):
             return np.full(len(wanted), -1, np.int32)
-        places = np.searchsorted(self.hashes, wanted).clip(max=len(self.hashes) - 1)
+        places = self.hashes[:-1].searchsorted(wanted)
         return np.where(self.hashes[places] == wanted, self.numbers[places], np.int32(-1))

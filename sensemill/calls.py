@@ -6,9 +6,10 @@ from functools import partial
 from inspect import Parameter, signature
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from sensemill.answering import answerer
 from sensemill.batching import pieces
 from sensemill.garbage import uncollected
-from sensemill.kinds import JobKind, Rows
+from sensemill.kinds import AnswerBatch, JobKind, Rows
 from sensemill.options import Options, default_of
 from sensemill.records import Sentence, Use, Word
 
@@ -54,7 +55,7 @@ def call(kind: JobKind, items: Iterable[Any] | None, keywords: Mapping[str, Any]
         asked = as_words(kind.all_words(inputs_for(named.language), options))
     answers: list[Rows] = [()] * len(asked)
     for language, places in named.by_language([item.language for item in asked]).items():
-        answer = kind.open(inputs_for(language), options)
+        answer = answerer(kind, inputs_for(language), options)
         for place, rows in zip(places, answer([asked[place] for place in places]), strict=True):
             answers[place] = rows
     found: list[Any] = [row for rows in answers for row in rows]
@@ -65,10 +66,15 @@ def call(kind: JobKind, items: Iterable[Any] | None, keywords: Mapping[str, Any]
     return found
 
 
+def opened(kind: JobKind, keywords: Mapping[str, Any]) -> AnswerBatch:
+    """The function that answers batches of one language."""
+    named, options = _read_keywords(kind, keywords)
+    return answerer(kind, _inputs(kind, named, options, named.language), options)
+
+
 def stream(kind: JobKind, sentences: Iterable[Sentence], keywords: Mapping[str, Any]) -> Iterator[Any]:
     """The rows for sentences of one language, which are read a batch at a time."""
-    named, options = _read_keywords(kind, keywords)
-    answer = kind.open(_inputs(kind, named, options, named.language), options)
+    answer = opened(kind, keywords)
     batches = pieces(sentences, lambda sentence: len(sentence.text), kind.batch_size)
     return (row for batch in batches for rows in answer(batch) for row in rows)
 

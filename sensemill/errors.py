@@ -24,6 +24,10 @@ class ResourceError(SensemillError):
     """A resource is missing, damaged or of the wrong kind."""
 
 
+class Unavailable(ResourceError):
+    """A language's resource cannot be had. A run's other languages go on without it."""
+
+
 class NotFoundError(SensemillError):
     """No run, job or resource has that name."""
 

@@ -4,6 +4,9 @@ import json
 from collections.abc import Iterable
 from typing import Any, NamedTuple, get_args
 
+ID_COLUMNS = ("sense_key", "synset_name", "ili", "synonyms", "english_synonyms")
+"""The last columns of a row with a sense. Tables have them only with the option `ids`."""
+
 
 class Word(NamedTuple):
     """A word as typed. An empty `pos` means every part of speech, and an empty `language` the run's."""

@@ -11,7 +11,8 @@ from urllib.parse import quote
 from sensemill import progress
 from sensemill.client.desk import RemoteDesk
 from sensemill.client.http import Connection, as_form
-from sensemill.errors import NotFoundError, SensemillError, TransientError
+from sensemill.errors import NotFoundError, TransientError
+from sensemill.frames import frame
 from sensemill.jobs import JOBS
 from sensemill.records import Use, Word
 from sensemill.resources import catalogue
@@ -109,11 +110,7 @@ class Client:
             self.run(run_id).require_unbroken()
 
     def frame(self, run_id: int) -> "pandas.DataFrame":
-        try:
-            import pandas
-        except ImportError:
-            raise SensemillError("a data frame needs pandas; install it with `pip install pandas`") from None
-        return pandas.DataFrame(self.rows(run_id))
+        return frame(self.rows(run_id))
 
     def export(
         self,

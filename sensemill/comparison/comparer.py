@@ -20,6 +20,7 @@ from sensemill.evidence.survey import Surveyed
 from sensemill.evidence.vocabulary import word_counts
 from sensemill.inputs.opened import Inputs
 from sensemill.language.grammar import grammar_of
+from sensemill.language.segmenting import is_short
 from sensemill.language.spelling import stop_words
 from sensemill.language.tags import NAME, OPEN_CLASSES, class_of, read_pos
 from sensemill.records import Word
@@ -66,7 +67,7 @@ class Comparer:
         """The content words that are commonest on the side where they are rarer."""
         one, other = (word_counts(own.concordance.corpora, self._options.min_uses) for own in self._surveys)
         closed = stop_words(self._language) | grammar_of(self._language).function_words
-        shared = [word for word in one if word in other and word not in closed and len(word) > 2]
+        shared = [word for word in one if word in other and word not in closed and not is_short(word)]
         shared.sort(key=lambda word: -min(one[word], other[word]))
         lemmas = self._inventory.lemmas([Word(word) for word in shared[: 2 * self._options.top]])
         return list(islice(dict.fromkeys(lemma.word for lemma in lemmas), self._options.top))

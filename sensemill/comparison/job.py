@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sensemill.calls import Words, call, keywords_of
 from sensemill.errors import InputError
-from sensemill.evidence.options import JudgedUse, judged_option
+from sensemill.evidence.options import JudgedUse, ids_option, judged_option
 from sensemill.kinds import JobKind, Review
 from sensemill.options import Options, option
 
@@ -25,6 +25,7 @@ class CompareOptions(Options):
     min_uses: int = option(5, "The fewest uses that a word needs on each side.", ge=3, le=10**9)
     top: int = option(2000, "Without a list, compare this many of the commonest words.", ge=1, le=10**6)
     judged: Sequence[JudgedUse] = judged_option()
+    ids: bool = ids_option()
 
 
 class Change(NamedTuple):
@@ -55,6 +56,11 @@ class Change(NamedTuple):
     against_examples: str = ""
     group: str = ""
     language: str = ""
+    sense_key: str = ""
+    synset_name: str = ""
+    ili: str = ""
+    synonyms: str = ""
+    english_synonyms: str = ""
 
 
 def _choose(choice: "Choice", options: CompareOptions) -> "Chosen":

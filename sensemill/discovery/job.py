@@ -13,6 +13,7 @@ from sensemill.evidence.options import (
     JudgedUse,
     PrototypeOptions,
     check_examples,
+    ids_option,
     judged_option,
     listed_option,
 )
@@ -55,6 +56,7 @@ class DiscoverOptions(PrototypeOptions):
     examples: int = option(3, "Example sentences for each finding.", ge=0, le=50)
     listed: Mapping[str, Sequence[str]] = listed_option()
     judged: Sequence[JudgedUse] = judged_option()
+    ids: bool = ids_option()
     rejected: Sequence[Rejection] = option(
         (), "Findings that must not come back.", flags=(), verdicts="finding"
     )
@@ -96,6 +98,11 @@ class Finding(NamedTuple):
     substitutes: str = ""
     nearest: str = ""
     group: str = ""
+    sense_key: str = ""
+    synset_name: str = ""
+    ili: str = ""
+    synonyms: str = ""
+    english_synonyms: str = ""
 
 
 def shown(findings: Sequence[Finding], language: str, word: str, options: DiscoverOptions) -> list[Finding]:

@@ -7,12 +7,14 @@ from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple, Self
 
+from sensemill.language.grammar import CAPITALISED_NOUNS
+from sensemill.language.lemmas import frequencies
+from sensemill.language.segmenting import is_short
 from sensemill.language.spelling import stop_words
 from sensemill.lexicons import Lexicon
 from sensemill.records import Use, Word
 
 _FOREIGN_LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt", "da", "fi")
-_CAPITALISED_NOUNS = ("de", "lb")
 _WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
 _GLUED_BEFORE = re.compile(r"(?:\w[.:'’]|[-/\\_=+@#&^|<>*~%$\d])$")
 _GLUED_AFTER = re.compile(r"[.:]\w|[-/\\_=+@#&^|<>*~\d]|\. [a-zåäö\d]")
@@ -81,7 +83,7 @@ class SignReader:
 
     def __init__(self, lexicon: Lexicon):
         self._lexicon = lexicon
-        self._capitals_tell = lexicon.language not in _CAPITALISED_NOUNS
+        self._capitals_tell = lexicon.language not in CAPITALISED_NOUNS
 
     def could_be_entry(self, word: str) -> bool:
         """Numbers and function words go with every topic, and a wordnet leaves them out on purpose."""
@@ -105,7 +107,7 @@ class SignReader:
         return Signs(
             name=fmean(capitals) if self._capitals_tell else 0,
             foreign=fmean(foreign),
-            debris=1 if len(word) < 3 else fmean(debris),
+            debris=1 if is_short(word) else fmean(debris),
             listed=fmean(not listed.isdisjoint(own) for own in phrases),
             formulaic=max(beside.values(), default=0) / len(uses),
             as_lemma=fmean(place.form.lower() == word.lower() for place in places),
@@ -121,11 +123,11 @@ class SignReader:
             owner for owner, term in zip(entries.owners.tolist(), spellings, strict=True) if term.islower()
         }
         foreign = sum(near in self._foreign_words for near in neighbours)
-        odd = sum(len(near) < 3 or not near[0].isalpha() for near in neighbours)
+        odd = sum(is_short(near) or not near[0].isalpha() for near in neighbours)
         # An empty lexicon lacks every word, which makes none of them a name.
         can_tell = self._capitals_tell and len(lexicon.entry_terms) > 0
         names = max(0, len(neighbours) - len(common) - odd) if can_tell else 0
-        return Signs(names / count, min(1, 2 * foreign / count), 1 if len(word) < 3 else odd / count)
+        return Signs(names / count, min(1, 2 * foreign / count), 1 if is_short(word) else odd / count)
 
     def is_listed(self, phrase: str) -> bool:
         """Also without a last word that only grammar puts there, as in "at the expense of"."""
@@ -150,19 +152,12 @@ class SignReader:
     @cached_property
     def _foreign_words(self) -> frozenset[str]:
         """Other languages' function words, but for those that are words of this one."""
-        import wordfreq
-
-        language = self._lexicon.language
-        own = (
-            wordfreq.get_frequency_dict(language, "small")
-            if language in wordfreq.available_languages("small")
-            else {}
-        )
+        own = frequencies(self._lexicon.language, "small")
         words = [
             word
             for other in _FOREIGN_LANGUAGES
             for word in stop_words(other)
-            if wordfreq.get_frequency_dict(other, "small").get(word, 0) > 10 * own.get(word, 0)
+            if frequencies(other, "small").get(word, 0) > 10 * own.get(word, 0)
         ]
         unknown = self._lexicon.find([Word(word) for word in words]).entries.lengths == 0
         return frozenset(word for word, new in zip(words, unknown, strict=True) if new and len(word) > 1)

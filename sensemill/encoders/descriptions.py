@@ -40,8 +40,8 @@ def describe(lexicon: Lexicon, lemma: str, synset: int, own: Collection[int] = (
     hypernyms = [above for above in lexicon.hypernyms[synset].tolist() if above not in own]
     words = _members(lexicon, [synset], lemma, _SYNONYMS) + _members(lexicon, hypernyms[:1], lemma, 1)
     texts = [gloss]
-    # The encoder has learnt WordNet's examples, but not those of a user's own dictionary.
-    if not gloss or lexicon.naming == "own":
+    # The encoder has learnt WordNet's examples, but not those of other dictionaries.
+    if not gloss or lexicon.naming in ("own", "wiktionary"):
         texts += lexicon.examples[synset].splitlines()[:_EXAMPLES] or [_cues(lexicon, synset)]
     if not any(texts):
         return describe_by_relatives(lexicon, lemma, synset, _relatives(lexicon, synset, own))

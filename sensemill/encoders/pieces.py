@@ -10,6 +10,7 @@ from typing import NamedTuple
 import regex
 
 from sensemill.encoders.descriptions import Description
+from sensemill.language.segmenting import UNSPACED_LETTER
 
 Span = tuple[int, int]
 
@@ -58,7 +59,7 @@ class Cutter:
         """
         by_cuts = defaultdict(list)
         for number, word in enumerate(words):
-            cuts = tuple(edge for edge in word if edge and _INSIDE_WORD.match(text, edge - 1))
+            cuts = tuple(edge for edge in word if edge and _is_inside_word(text, edge))
             by_cuts[cuts].append(number)
         for cuts, numbers in by_cuts.items():
             ids, starts, places = self._cut(text, cuts)
@@ -81,18 +82,35 @@ class Cutter:
         places = []
         for begin, stop in pairwise([0, *cuts, len(text)]):
             for unit in _UNIT.finditer(text, begin, stop):
-                starts.append(unit.start())
-                places.append(len(ids))
-                ids += self._unit_ids(unit[0])
+                for offset, own in self._unit_ids(unit[0]):
+                    starts.append(unit.start() + offset)
+                    places.append(len(ids))
+                    ids += own
         ids = ids or self.ids("?")
         return ids, starts or [0], [*(places or [0]), len(ids)]
 
-    def _ids_of_unit(self, unit: str) -> list[int]:
+    def _ids_of_unit(self, unit: str) -> list[tuple[int, list[int]]]:
+        """Its parts, each by its offset. Without spaces a unit holds many words, and each token is a part."""
+        if UNSPACED_LETTER.search(unit) and (parts := list(self._tokens_in(unit))):
+            return parts
         if unit in _QUOTES:
             unit = '"'
         elif unit.isupper() and len(unit) > _ACRONYM_LETTERS:
             unit = unit.lower()  # a headline's words would be cut into letters
-        return [id for id in self.ids(unit) if id != self._space] or self.ids("?")
+        return [(0, [id for id in self.ids(unit) if id != self._space] or self.ids("?"))]
+
+    def _tokens_in(self, unit: str) -> Iterator[tuple[int, list[int]]]:
+        offset = 0
+        for id in self.ids(unit):
+            if id != self._space:
+                token = str(self._tokenizer.id_to_token(id)).lstrip(_BARE_SPACE)
+                found = unit.find(token, offset)  # not that for a character that the model lacks
+                yield max(found, offset), [id]
+                offset = found + len(token) if found >= 0 else min(offset + 1, len(unit) - 1)
+
+
+def _is_inside_word(text: str, edge: int) -> bool:
+    return bool(_INSIDE_WORD.match(text, edge - 1)) and not UNSPACED_LETTER.search(text, edge - 1, edge + 1)
 
 
 def _window_start(place: int, length: int) -> int:

@@ -12,7 +12,7 @@ from sensemill.encoders.layers import PARTS, run_layer
 from sensemill.encoders.pieces import Passage
 from sensemill.resources.resource import Resource
 
-_BATCH_TOKENS = 768  # more would leave the processor's cache, and fewer would not repay reading the weights
+_BATCH_TOKENS = 224  # more would leave the processor's cache, and fewer would not repay reading the weights
 _MOST_THREADS = 16  # each needs about 30 MB
 
 

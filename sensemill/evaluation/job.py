@@ -66,7 +66,7 @@ def _open_accuracy(inputs: "Inputs", options: BlindOptions) -> AnswerBatch:
     method = f"{options.method}, blind" if options.blind else options.method
 
     def measure(labels: Sequence[Label]) -> Rows:
-        labels = in_own_ids(labels, inputs.lexicon)
+        labels = in_own_ids(labels, inputs.sense_names)
         words = words_of(labels)
         answers = dict(zip(words, answer(words), strict=True))
         listed = answers if answer_all is answer else dict(zip(words, answer_all(words), strict=True))
@@ -84,7 +84,7 @@ def _open_hidden(inputs: "Inputs", options: PrototypeOptions) -> AnswerBatch:
     scorer = Scorer.of(inputs, ScoreOptions(**vars(options)))
 
     def measure(labels: Sequence[Label]) -> Rows:
-        if not (judged := hidden_senses(in_own_ids(labels, inputs.lexicon), scorer)):
+        if not (judged := hidden_senses(in_own_ids(labels, inputs.sense_names), scorer)):
             raise InputError("no word has uses labelled with two senses of this lexicon")
         return _auc_lines(judged)
 

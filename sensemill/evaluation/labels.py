@@ -4,15 +4,14 @@ from collections.abc import Sequence
 
 from sensemill import progress
 from sensemill.errors import InputError
-from sensemill.lexicons import LexiconSource
-from sensemill.lexicons.sense_names import ids_of
+from sensemill.lexicons.sense_names import SenseNames
 from sensemill.records import Label
 
 
-def in_own_ids(labels: Sequence[Label], lexicon: LexiconSource) -> list[Label]:
+def in_own_ids(labels: Sequence[Label], sense_names: SenseNames) -> list[Label]:
     """A name that the lexicon does not know stays as it is, and the user is told."""
     names = list(dict.fromkeys(name for label in labels for name in label.senses))
-    ids = ids_of(names, lexicon)
+    ids = sense_names.ids_of(names)
     if unknown := [name for name in names if name not in ids]:
         if not ids:
             raise InputError(

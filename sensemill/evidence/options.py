@@ -78,6 +78,10 @@ def judged_option() -> Any:
     return option((), "Judged uses, which move the encoder's answers for like ones.", flags=(), verdicts="use")
 
 
+def ids_option() -> Any:
+    return option(False, "Add each sense's key, NLTK name, ILI and synonyms.")
+
+
 def listed_option() -> Any:
     return option({}, "For some words, the only senses that exist.", read=_read_listed)
 

@@ -20,7 +20,7 @@ _SYNONYMS = {
     "end": "endoffset",
     "sense": "senseid synset synsetid sensenumber senseno id",
     "senses": "sense inputsense senseid senseids sensekey sensekeys label labels gold synset",
-    "gloss": "definition definitions meaning description def explanation",
+    "gloss": "glosses definition definitions meaning description def explanation",
     "examples": "example",
     "related": "relations relatedwords",
 }

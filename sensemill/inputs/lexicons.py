@@ -1,6 +1,7 @@
 """Opens a lexicon by name, id or path, compiling it on first use."""
 
 import json
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,16 +9,20 @@ from typing import TYPE_CHECKING, Any
 from sensemill.errors import InputError, ResourceError
 from sensemill.files.streams import replacing
 from sensemill.inputs.refs import Refs, listed, plain_ref
-from sensemill.language.codes import read_language
+from sensemill.language.codes import names_of, read_language
 from sensemill.lexicons.lexicon import COMPILER, LEXICON, Lexicon
 from sensemill.resources import catalogue
 from sensemill.resources.cleaning import ORIGINS
 from sensemill.resources.download import Unreachable
 from sensemill.resources.resource import Builder, Resource
-from sensemill.resources.store import Ref, Store
+from sensemill.resources.store import NotReady, Ref, Store
 
 if TYPE_CHECKING:
     from sensemill.lexicons.formats import LexiconFile
+
+
+# Wordnets whose words a program has put on WordNet's synsets, about one in ten of them wrongly.
+_AUTOMATIC = re.compile("wiktionary|wolf|odenet|deutsches wordnet", re.IGNORECASE)
 
 
 def load_lexicon(
@@ -69,23 +74,33 @@ def _resolve(ref: Ref, language: str, encoding: str, store: Store) -> Resource:
     def compile(path: Path, builder: Builder, options: dict[str, Any]) -> None:
         from sensemill.lexicons import compiling, formats
 
-        wanted = options["language"] or read_language(builder.meta.get("language", ""))
+        wanted = options["language"]
         draft = formats.read(
             formats.LexiconFile(path, wanted, options, lambda: _wordnet(builder.meta["title"], store))
         )
         if not draft.entries:
             raise InputError("the lexicon lists no words", path)
-        draft.language = draft.language or wanted or "en"
+        is_wanted = wanted and draft.language in ("", *names_of(wanted))
+        draft.language = wanted if is_wanted else draft.language or "en"
+        if draft.english and _AUTOMATIC.search(draft.meta.get("title", "")):
+            draft.doubt_all()
         compiling.write(draft, builder)
         _note_origin(store, builder.folder.name, path, options)
 
-    # A catalogue entry knows its language, so it is compiled once however it is asked for.
-    entry = isinstance(ref, str) and catalogue.find(ref)
-    options = {"language": "" if entry and entry.language else language, "compiler": COMPILER}
-    if encoding and not entry:
-        options["encoding"] = encoding
+    if resource := store.stored(ref):
+        return store.resolve(LEXICON, resource, compile)
+    entry = catalogue.find(ref) if isinstance(ref, str) else None
+    options = {"language": language, "compiler": COMPILER}
+    if entry and entry.language and not (entry.holds_others and language):
+        options["language"] = entry.language  # so it is compiled once, however it is asked for
+    elif not entry:
+        options |= {"encoding": encoding} if encoding else {}
+        with suppress(NotReady):  # finding out the file's language has compiled it already
+            unstated = options | {"language": ""}
+            if store.impatient.resolve(LEXICON, ref, compile, unstated).meta["language"] == language:
+                options = unstated
     resource = store.resolve(LEXICON, ref, compile, options)
-    if isinstance(ref, str | Path) and not (entry or store.stored(ref)):  # the file may have moved since
+    if isinstance(ref, str | Path) and not entry:  # the file may have moved since
         _note_origin(store, resource.id, store.path_of(ref, LEXICON.name), options)
     return resource
 

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from sensemill.adagram.model import Model
     from sensemill.encoders.encoder import Encoder
     from sensemill.lexicons.babelnet import BabelNetClient
+    from sensemill.lexicons.sense_names import SenseNames
     from sensemill.text import Corpus
 
 Chosen = dict[str, Sequence[AnyRef]]
@@ -75,6 +76,12 @@ class Inputs:
             included=Included(**self.resources("babelnet")[0].meta["included"]),
             local=self._lexicon("lexicon") if "lexicon" in self.chosen else None,
         )
+
+    @cached_property
+    def sense_names(self) -> "SenseNames":
+        from sensemill.lexicons.sense_names import SenseNames
+
+        return SenseNames(self.lexicon, lambda: load_lexicon("wordnet", store=self.store))
 
     @property
     def lexicon_resource(self) -> Resource:

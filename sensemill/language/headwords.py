@@ -17,10 +17,9 @@ _BEFORE = {
     "pt": {"n": "[oa]s?|uma?"},
     "sv": {"v": "att", "n": "en|ett"},
     "da": {"v": "at", "n": "en|et"},
-    **{code: {"v": "å", "n": "en|ei|et"} for code in ("nb", "nn", "no")},
+    **{code: {"v": "å", "n": "en|ei|et"} for code in ("nn", "no")},
 }
 _NOTE = re.compile(r"\s*[(\[{<]([^)\]}>]*)[)\]}>]")
-_NUMBERED_SENSE = re.compile(r"(.+)\.([nvars])\.\d\d")
 _TAG_AFTER = re.compile(r"(.+?)[\s/#|-]([^\s/#|]+)")
 _STRESS = re.compile(r"(?<=[аеёиоуыэюя])['`´]", re.IGNORECASE)
 # Numbers of a list's items and of homographs, and marks such as a star.
@@ -36,8 +35,6 @@ class Headword(NamedTuple):
 
 def headwords_in(text: str, language: str) -> Iterator[Headword]:
     """What a plain text that is no entry itself may stand for, the least changed first."""
-    if match := _NUMBERED_SENSE.fullmatch(text):
-        yield Headword(match[1], match[2])
     notes = [note for note in _NOTE.findall(text) if _names_a_class(note, language)]
     tag = notes[0] if notes else ""
     bare = _STRESS.sub("", _NOTE.sub("", text)).strip()

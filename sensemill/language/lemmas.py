@@ -5,6 +5,9 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import cache
 
+from sensemill.language import segmenting
+from sensemill.language.codes import name_among
+
 _PLAIN = str.maketrans({"’": "'", "‐": "-", "‑": "-", "_": " ", "\N{SOFT HYPHEN}": None})
 
 
@@ -20,27 +23,30 @@ def inflections(language: str) -> Mapping[str, str]:
     """The lemma of each form that simplemma lists; empty for a language that it lacks."""
     from simplemma.strategies.dictionaries import dictionary_factory
 
-    if language not in dictionary_factory.SUPPORTED_LANGUAGES:
-        return {}
-    return dictionary_factory.DEFAULT_DICTIONARY_FACTORY.get_dictionary(language)
+    code = name_among(language, dictionary_factory.SUPPORTED_LANGUAGES)
+    return dictionary_factory.DEFAULT_DICTIONARY_FACTORY.get_dictionary(code) if code else {}
 
 
 @cache
 def lemmatizer(language: str) -> Callable[[str], str]:
     """A function from a form to its lemma, which may have capitals."""
     from simplemma.strategies import DefaultStrategy
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-    if not inflections(language):
+    if language == "ja":
+        return segmenting.japanese_lemma
+    if not (code := name_among(language, SUPPORTED_LANGUAGES)):
         return str
     guess = DefaultStrategy().get_lemma
-    return lambda form: (form and guess(form, language)) or form
+    return lambda form: (form and guess(form, code)) or form
 
 
-def frequencies(language: str) -> Mapping[str, float]:
-    """Each form's share of general text; empty for a language that wordfreq lacks."""
+def frequencies(language: str, size: str = "best") -> Mapping[str, float]:
+    """Each form's share of general text, commonest first; empty for a language that wordfreq lacks."""
     import wordfreq
 
-    return wordfreq.get_frequency_dict(language) if language in wordfreq.available_languages() else {}
+    code = name_among(language, wordfreq.available_languages(size))
+    return wordfreq.get_frequency_dict(code, size) if code else {}
 
 
 @cache

@@ -3,6 +3,9 @@
 import re
 import unicodedata
 from functools import cache
+from itertools import islice
+
+from sensemill.language.lemmas import frequencies
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 # Stress on a Cyrillic vowel; soft hyphens, zero-width spaces and byte-order marks.
@@ -13,7 +16,7 @@ _OPTIONAL_MARKS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c4\u05c5\u05c7
 _SAME = {"œ": "oe", "ё": "е", "ş": "ș", "ţ": "ț", **dict.fromkeys("-‐‑‒–\u05be", " ")}
 _ACCENT = re.compile("[\u0300-\u036f]")
 _DOTLESS_I = ("tr", "az")
-_LETTER_AE = ("da", "nb", "nn", "no", "is", "fo")
+_LETTER_AE = ("da", "nn", "no", "is", "fo")
 _OWN_LETTERS = {
     "cs": "čěňřšůž",
     "de": "äöü",
@@ -89,9 +92,9 @@ def _unmarked(text: str) -> str:
 def stop_words(language: str) -> frozenset[str]:
     """Function words: the commonest of a published list, which also holds words such as "world"."""
     import stopwordsiso
-    import wordfreq
 
     listed = frozenset(stopwordsiso.stopwords(language))
-    if language not in wordfreq.available_languages("small"):
+    if not (shares := frequencies(language, "small")):
         return listed
-    return listed.intersection(wordfreq.top_n_list(language, _COMMONEST, "small"))
+    words = (word for word in shares if not re.search(r"\d\d", word))  # wordfreq writes every number as 00
+    return listed.intersection(islice(words, _COMMONEST))

@@ -1,7 +1,7 @@
 """Turns a draft into a lexicon's arrays."""
 
-from collections.abc import Mapping
-from itertools import chain
+from array import array
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -51,18 +51,13 @@ def compiled(draft: Draft, forms: Mapping[str, str] = {}) -> tuple[dict[str, Par
     entries = sorted(draft.entries, key=lambda entry: (tag_numbers[entry[1]], entry[0]))
     senses = [sense for entry in entries for sense in draft.entries[entry].values()]
     written = [sense.written or entry[0] for entry in entries for sense in draft.entries[entry].values()]
-    gloss_words = [words_in(synset.gloss) for synset in synsets]
-    example_words = [words_in(" ".join(synset.examples + synset.cues)) for synset in synsets]
     others = [(n, word) for n, synset in enumerate(synsets) for word in synset.members]
-    terms = sorted(
-        {
-            *written,
-            *(word for _, word in others),
-            *(lemma for lemma, _ in entries),
-            *chain(*gloss_words, *example_words),
-        }
-    )
-    term_numbers = {term: number for number, term in enumerate(terms)}
+    met = _Numbering()
+    met.rows([written, [word for _, word in others], [lemma for lemma, _ in entries]])
+    gloss_words = met.rows(words_in(synset.gloss) for synset in synsets)
+    example_words = met.rows(words_in(" ".join(synset.examples + synset.cues)) for synset in synsets)
+    term_numbers, renumbered = met.in_order()
+    terms = list(term_numbers)
 
     def numbered(words: list[str]) -> list[int]:
         return [term_numbers[word] for word in words]
@@ -98,8 +93,8 @@ def compiled(draft: Draft, forms: Mapping[str, str] = {}) -> tuple[dict[str, Par
         "glosses": Strings.of(synset.gloss for synset in synsets),
         "examples": Strings.of("\n".join(synset.examples) for synset in synsets),
         "members": _distinct(owners, members, len(ids)),
-        "gloss_words": Ragged.of([numbered(words) for words in gloss_words]),
-        "example_words": Ragged.of([numbered(words) for words in example_words]),
+        "gloss_words": Ragged(gloss_words.starts, renumbered[gloss_words.values]),
+        "example_words": Ragged(example_words.starts, renumbered[example_words.values]),
         **_relations(draft, numbers, term_numbers),
         **lookup.tables(
             entries,
@@ -107,12 +102,39 @@ def compiled(draft: Draft, forms: Mapping[str, str] = {}) -> tuple[dict[str, Par
             inflected_forms(entries, draft.forms, forms, draft.language),
         ),
     }
+    if any(sense.doubtful for sense in senses):
+        parts["doubtful"] = np.array([sense.doubtful for sense in senses], bool)
+    if any(synset.aliases for synset in synsets):
+        parts["aliases"] = Strings.of(synset.aliases for synset in synsets)
     meta: dict[str, object] = {"language": draft.language, "tags": tags, "ordered": draft.ordered}
     meta |= {"entries": len(entries), "senses": len(senses)}
     if english:
         parts |= {f"english.{name}": part for name, part in english.parts().items()}
         meta["english"] = dict(english.meta)
     return parts, meta
+
+
+class _Numbering(dict[str, int]):
+    """Numbers words as they are met, so that a large lexicon's texts are never held as lists of words."""
+
+    def __missing__(self, word: str) -> int:
+        number = self[word] = len(self)
+        return number
+
+    def rows(self, rows: Iterable[list[str]]) -> Ragged:
+        values = array("i")
+        starts = array("q", [0])
+        for words in rows:
+            values.extend(map(self.__getitem__, words))
+            starts.append(len(values))
+        return Ragged(np.asarray(starts), np.asarray(values))
+
+    def in_order(self) -> tuple[dict[str, int], Array]:
+        """Each word's place in the alphabet, and the same by its number. The numbering is used up."""
+        places = {word: place for place, word in enumerate(sorted(self))}
+        by_number = np.fromiter(map(places.__getitem__, self), np.int32, len(self))
+        self.clear()
+        return places, by_number
 
 
 def _distinct(owners: Array, values: Array, rows: int) -> Ragged:

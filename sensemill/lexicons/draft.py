@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from sensemill.language.spelling import plain
 from sensemill.lexicons.relations import Relation
 
 if TYPE_CHECKING:
@@ -16,15 +17,17 @@ class Synset:
 
     `cues` are related words that are no synset's. They are never shown, and count as words of the examples.
     `name` is the id that results show, where that is not the draft's. `members` are words that have no entry.
+    `aliases` has WordNet 3.0's other names for it, with spaces between: NLTK's, and its words' sense keys.
     """
 
     gloss: str = ""
-    examples: list[str] = field(default_factory=list)
+    examples: tuple[str, ...] = ()
     topic: str = ""
     wordnet: str = ""
     name: str = ""
-    members: list[str] = field(default_factory=list)
-    cues: list[str] = field(default_factory=list)
+    members: tuple[str, ...] = ()
+    cues: tuple[str, ...] = ()
+    aliases: str = ""
 
 
 @dataclass(slots=True)
@@ -33,7 +36,8 @@ class Sense:
 
     `written` is the spelling, where it differs from the lemma in letter case. `count` is how often the sense
     was tagged, and `sources` how many sources list it. `place` is the word's place among the synset's
-    members, from 1, in formats that state one. `key` is a WordNet sense key.
+    members, from 1, in formats that state one. `key` is a WordNet sense key. A `doubtful` sense is
+    listed by one source alone, which a program made.
     """
 
     written: str = ""
@@ -42,6 +46,7 @@ class Sense:
     place: int = 0
     key: str = ""
     lemgram: str = ""
+    doubtful: bool = False
 
 
 @dataclass
@@ -59,7 +64,7 @@ class Draft:
     synsets: dict[str, Synset] = field(default_factory=dict)
     entries: dict[tuple[str, str], dict[str, Sense]] = field(default_factory=dict)
     relations: list[tuple[str, str, Relation, str, str | None]] = field(default_factory=list)
-    forms: list[tuple[str, str, str]] = field(default_factory=list)
+    forms: dict[tuple[str, str], str] = field(default_factory=dict)  # of a lemma and pos, one a line
 
     def synset(self, id: str) -> Synset:
         """The synset with this id, added if it is new."""
@@ -103,5 +108,12 @@ class Draft:
                 for senses in tagged:
                     senses.update(new)
 
-    def inflect(self, form: str, lemma: str, pos: str) -> None:
-        self.forms.append((form, lemma, pos))
+    def doubt_all(self) -> None:
+        for senses in self.entries.values():
+            for sense in senses.values():
+                sense.doubtful = True
+
+    def inflect(self, lemma: str, pos: str, *forms: str) -> None:
+        """Add the forms that are new. One string for a lemma takes a third of the memory of a list."""
+        known = self.forms.get((lemma, pos), "").splitlines()
+        self.forms[lemma, pos] = "\n".join(dict.fromkeys([*known, *map(plain, forms)]))

@@ -21,7 +21,7 @@ COMPILER = 2
 Part = Array | Ragged | Strings | Index
 T = TypeVar("T")
 
-_NAMINGS = {"wordnet": r"\d{8}-[nvar]", "babelnet": r"bn:\w+", "saldo": r".+\.\.\d+"}
+_NAMINGS = {"wordnet": r"\d{8}-[nvar]", "babelnet": r"bn:\w+", "wiktionary": r"wikt:.+", "saldo": r".+\.\.\d+"}
 
 
 class Feature(IntEnum):
@@ -101,6 +101,7 @@ class Lexicon:
     places = _Stored[Array](np.ndarray)
     keys = _Stored(Strings)
     lemgrams = _Stored(Strings)
+    doubtful = _Stored[Array](np.ndarray)  # if the lexicon `has` it
     # By synset. Rows of `members`, `gloss_words` and `example_words` hold terms, stop words included.
     ids = _Stored(Strings)
     id_index = _Stored(Index)
@@ -108,6 +109,7 @@ class Lexicon:
     glosses = _Stored(Strings)
     examples = _Stored(Strings)  # one a line
     topics = _Stored(Strings)
+    aliases = _Stored(Strings)  # only WordNet 3.0 `has` them
     members = _Stored(Ragged)
     gloss_words = _Stored(Ragged)
     example_words = _Stored(Ragged)
@@ -122,6 +124,7 @@ class Lexicon:
         self._source = source
         self._prefix = prefix
         self._parts: dict[str, Any] = {}
+        self._present: dict[str, bool] = {}
         self.meta = meta
         self.language: str = meta["language"]
         self.tags: list[str] = meta["tags"]
@@ -143,6 +146,11 @@ class Lexicon:
         meta = self.meta.get("english")
         return Lexicon(self._source, meta, "english.") if meta else None
 
+    def has(self, part: str) -> bool:
+        if part not in self._present:
+            self._present[part] = self._prefix + part in self._source
+        return self._present[part]
+
     def part(self, name: str, kind: type[T]) -> T:
         if name not in self._parts:
             source = self._source
@@ -160,7 +168,7 @@ class Lexicon:
         kinds = {name: field.kind for name, field in vars(Lexicon).items() if isinstance(field, _Stored)}
         for match in lookup.MATCHES:
             kinds |= {f"{match}.keys": Index, f"{match}.entries": Ragged}
-        return {name: self.part(name, kind) for name, kind in kinds.items()}
+        return {name: self.part(name, kind) for name, kind in kinds.items() if self.has(name)}
 
     @cached_property
     def naming(self) -> str:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from sensemill.arrays import Array, Index, Ragged
+from sensemill.arrays import Array, Index, Ragged, hash_of, hashes_of
 from sensemill.language.spelling import all_plain, folded, plain
 from sensemill.language.tags import read_pos
 from sensemill.records import Word
@@ -60,23 +60,24 @@ def tables(
 ) -> dict[str, Array | Index | Ragged]:
     """The look-up tables for (lemma, pos) entries with so many senses, given each form and its entry."""
     spellings = [plain(lemma) for lemma, _ in entries]
-    exact = [(spelling, number) for number, spelling in enumerate(spellings)]
-    case = ((folded(spelling), number) for spelling, number in exact)
-
-    def merit(entry: int) -> tuple[bool, int, int]:
-        """Where a key leads to two lemmas of one class, the common word wins, then the one with more senses."""
-        return spellings[entry].islower(), sizes[entry], -entry
-
+    tags = np.unique([pos for _, pos in entries], return_inverse=True)[1]
+    # Where a key leads to two lemmas of one class, the common word wins, then the one with more senses.
+    by_merit = np.lexsort((-np.array(sizes, int), np.array([not own.islower() for own in spellings])))
     parts: dict[str, Array | Index | Ragged] = {}
-    for match, pairs in zip(MATCHES, (exact, case, forms), strict=True):
-        table: dict[str, list[int]] = {}
-        for key, entry in pairs:
-            table.setdefault(key, []).append(entry)
-        for key, found in table.items():
-            if len(found) > 1 and match == "inflected":
-                table[key] = sorted(set(found))
-            elif len(found) > 1:
-                table[key] = sorted({entries[entry][1]: entry for entry in sorted(found, key=merit)}.values())
-        parts[f"{match}.keys"] = Index.of(table)
-        parts[f"{match}.entries"] = Ragged.of(list(table.values()))
-    return parts
+    for match, keys in (("exact", spellings), ("case", map(folded, spellings))):
+        hashes = hashes_of(keys)
+        rivals = np.unique(hashes, return_inverse=True)[1] << 16 | tags
+        best = by_merit[np.unique(rivals[by_merit], return_index=True)[1]]
+        parts |= _table(match, hashes[best], best)
+    pairs = np.fromiter(((hash_of(form), entry) for form, entry in forms), np.dtype((np.uint64, 2)))
+    return parts | _table("inflected", pairs[:, 0], pairs[:, 1])
+
+
+def _table(match: str, hashes: Array, entries: Array) -> dict[str, Array | Index | Ragged]:
+    """Each key's distinct entries, in rising order."""
+    keys, rows = np.unique(hashes, return_inverse=True)
+    pairs = np.unique(rows << 32 | entries.astype(np.int64))
+    return {
+        f"{match}.keys": Index(keys, np.arange(len(keys), dtype=np.int32)),
+        f"{match}.entries": Ragged.grouped(pairs >> 32, pairs.astype(np.int32), len(keys)),
+    }

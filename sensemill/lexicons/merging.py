@@ -57,9 +57,11 @@ def _add_synsets(draft: Draft, lexicon: Lexicon, ids: list[str], terms: list[str
         synset.gloss = synset.gloss or gloss
         synset.topic = synset.topic or topic
         synset.wordnet = synset.wordnet or wordnet
-        synset.examples += [example for example in examples.splitlines() if example not in synset.examples]
+        synset.examples += tuple(example for example in examples.splitlines() if example not in synset.examples)
         if lengths[number]:
-            synset.cues += [terms[term] for term in lexicon.example_words[number][len(words_in(examples)) :]]
+            synset.cues += tuple(
+                terms[term] for term in lexicon.example_words[number][len(words_in(examples)) :]
+            )
 
 
 def _add_relations(draft: Draft, lexicon: Lexicon, ids: list[str], terms: list[str]) -> None:
@@ -83,12 +85,14 @@ def _add_senses(draft: Draft, lexicon: Lexicon, ids: list[str], terms: list[str]
     words = lexicon.words()
     senses = lexicon.senses
     numbers = senses.owners, senses.values, lexicon.sense_terms, lexicon.counts, lexicon.sources, lexicon.places
-    rows = zip(*(column.tolist() for column in numbers), lexicon.keys, lexicon.lemgrams, strict=True)
-    for entry, synset, term, count, sources, place, key, lemgram in rows:
+    doubtful = lexicon.doubtful.tolist() if lexicon.has("doubtful") else [False] * len(senses.values)
+    rows = zip(*(column.tolist() for column in numbers), lexicon.keys, lexicon.lemgrams, doubtful, strict=True)
+    for entry, synset, term, count, sources, place, key, lemgram, is_doubtful in rows:
         lemma, pos, _ = words[entry]
         seen = ids[synset] in draft.entries.get((lemma, pos), ())
         sense = draft.sense(lemma, pos, ids[synset])
         sense.sources = sources + (sense.sources if seen else 0)
+        sense.doubtful = is_doubtful and not seen
         sense.count = max(sense.count, count)
         sense.written = sense.written or terms[term]
         sense.place = sense.place or place

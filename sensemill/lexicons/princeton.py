@@ -7,11 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from sensemill.errors import InputError
+from sensemill.language.segmenting import UNSPACED_LETTER
+from sensemill.language.spelling import plain
 from sensemill.lexicons.draft import Draft
 from sensemill.lexicons.lexicon import Lexicon
 
 # What wordnets write where their language has no word for a synset.
-GAPS = ("", "GAP!", "PSEUDOGAP!")
+_GAPS = ("", "GAP!", "PSEUDOGAP!")
 
 _OFFSET = re.compile(r"(\d{8})-?([nvars])")
 _KEY_TAIL = re.compile(r"__([1-5])\.(\d\d)\.(\d\d)\.(.*)\.(\d*)$")
@@ -21,6 +23,14 @@ _ESCAPE = re.compile(f"-({'|'.join(_ESCAPED)})-")
 # Wordnets number their own new synsets far above Princeton's offsets.
 _PAST_LAST_OFFSET = "16"
 _MOST_STRAYS = 0.05
+
+
+def lemma_of(written: str) -> str:
+    """A wordnet's lemma as text has it; empty for a gap. The Chinese one writes 好+的 for 好."""
+    lemma = plain(written)
+    if UNSPACED_LETTER.search(lemma):
+        lemma = re.sub(r"\+[的地得]$", "", lemma).replace("+", "")
+    return "" if lemma in _GAPS else lemma
 
 
 def synset_id(text: str) -> str:

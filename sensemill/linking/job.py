@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sensemill.calls import Words, call, keywords_of
-from sensemill.evidence.options import PrototypeOptions, RhoTarget, rho_on_option
+from sensemill.evidence.options import PrototypeOptions, RhoTarget, ids_option, rho_on_option
 from sensemill.kinds import JobKind, Review
 from sensemill.options import option
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 class LinkOptions(PrototypeOptions):
     rho: float = option(0.01, "Leave a prototype unlinked at or below this.", ge=0, le=1)
     rho_on: RhoTarget = rho_on_option()
+    ids: bool = ids_option()
 
 
 class Link(NamedTuple):
@@ -43,6 +44,11 @@ class Link(NamedTuple):
     probabilities: str = ""
     uses: int | None = None
     basis: str = ""  # the method, or "corrected"
+    sense_key: str = ""
+    synset_name: str = ""
+    ili: str = ""
+    synonyms: str = ""
+    english_synonyms: str = ""
 
 
 def _choose(choice: "Choice", options: LinkOptions) -> "Chosen":

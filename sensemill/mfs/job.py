@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sensemill.calls import Words, call, keywords_of
 from sensemill.errors import InputError
-from sensemill.evidence.options import JudgedUse, MethodOptions, judged_option
+from sensemill.evidence.options import JudgedUse, MethodOptions, ids_option, judged_option
 from sensemill.kinds import AnswerBatch, JobKind, Review
 from sensemill.options import option
 from sensemill.records import Word
@@ -30,6 +30,7 @@ class MfsOptions(BlindOptions):
     all_senses: bool = option(False, "A row for every sense, not only the usual one.")
     all_words: bool = option(False, "Instead of a list, every word of the corpus, or else of the lexicon.")
     examples: int = option(0, "Good example sentences for each sense, from the corpus.", ge=0, le=50)
+    ids: bool = ids_option()
     explain: bool = option(False, "Say what decided each answer.")
     min_similarity: float = option(
         0.35, "Paper's method: drop a bag's word below this mean cosine.", ge=-1, le=1
@@ -80,6 +81,11 @@ class Answer(NamedTuple):
     uses: int | None = None
     shares: str = ""
     examples: str = ""
+    sense_key: str = ""
+    synset_name: str = ""
+    ili: str = ""
+    synonyms: str = ""
+    english_synonyms: str = ""
 
 
 def _choose(choice: "Choice", options: BlindOptions) -> "Chosen":
@@ -136,7 +142,7 @@ MFS = JobKind(
     row=Answer,
     table="usual_senses",
     terminal="word+lemma pos reading_share sense+status probability low high unlisted gloss+basis+explanation "
-    "examples",
+    "examples synset_name+synonyms+english_synonyms",
     review=Review(verdict="usual", item="result", by_weight="Most certain first", judged_by="doubt"),
 )
 

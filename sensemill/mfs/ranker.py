@@ -20,7 +20,7 @@ from sensemill.lexicons.readings.ways import FUNCTION_WORD
 from sensemill.mfs.fetched import lemmas_to_ask, with_readings
 from sensemill.mfs.job import Answer, MfsOptions
 from sensemill.mfs.paper import Cascade
-from sensemill.records import Word
+from sensemill.records import ID_COLUMNS, Word
 from sensemill.resources.store import Store
 from sensemill.vectors import Vectors
 
@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from sensemill.text import Corpus
 
 ONLY_SENSE = "only listed sense"
+# The most that is shown for a sense that only a program's guess lists. docs/usual-sense-methods.md says why.
+_TRUST = 0.8
 # Bounds the memory that one call needs, however many words it is given.
 _BATCH = 2000
 
@@ -145,6 +147,15 @@ class Ranker:
         sizes = batch.sizes[entries]
         words = batch.by_word.owners[entries]
         explained = zip(senses, sizes, strict=True)
+        probabilities = shares.probabilities[senses]
+        bounds = None if shares.bounds is None else shares.bounds[senses]
+        bases = list(_picked([*shares.bases, ONLY_SENSE], np.where(sizes > 1, entries, -1)))
+        if lexicon.has("doubtful"):
+            ceilings = np.where(lexicon.doubtful[batch.numbers[senses]], _TRUST, 1)
+            for place in np.flatnonzero(probabilities > ceilings).tolist():
+                bases[place] = f"{bases[place]}, from one automatic source"
+            probabilities = np.minimum(probabilities, ceilings)
+            bounds = None if bounds is None else np.minimum(bounds, np.stack([ceilings, bounds[:, 1]], axis=1))
         columns = (
             repeat(lexicon.language),
             _picked([word.word for word in batch.words], words),
@@ -153,8 +164,8 @@ class Ranker:
             repeat("ok"),
             (ranks[shown] + 1).tolist(),
             lexicon.ids.take(synsets),
-            shares.probabilities[senses].tolist(),
-            _picked([*shares.bases, ONLY_SENSE], np.where(sizes > 1, entries, -1)),
+            probabilities.tolist(),
+            bases,
             lexicon.shown_glosses(synsets),
             _picked(MATCHES, readings.matches[entries]),
             lexicon.lemgrams.take(batch.numbers[senses]) if len(lexicon.lemgrams.utf8) else repeat(""),
@@ -166,10 +177,11 @@ class Ranker:
             if options.explain
             else repeat(""),
             readings.shares[entries].tolist(),
-            *_bounds(shares, senses),
+            *_bounds(bounds),
             _picked(shares.uses, entries) if shares.uses else repeat(None),
             _picked(shares.divisions, entries) if shares.divisions else repeat(""),
             _picked(shares.examples, senses) if shares.examples else repeat(""),
+            *[repeat("")] * len(ID_COLUMNS),
         )
         # What `Answer._make` does, without a call to Python for each row.
         rows = list(map(tuple.__new__, repeat(Answer), zip(*columns, strict=False)))
@@ -194,13 +206,11 @@ class Ranker:
         return order
 
 
-def _bounds(shares: Shares, senses: Array) -> list[Iterable[float | None]]:
+def _bounds(bounds: Array | None) -> list[Iterable[float | None]]:
     """The columns `low` and `high`."""
-    if shares.bounds is None:
+    if bounds is None:
         return [repeat(None), repeat(None)]
-    return [
-        [None if math.isnan(bound) else bound for bound in side] for side in shares.bounds[senses].T.tolist()
-    ]
+    return [[None if math.isnan(bound) else bound for bound in side] for side in bounds.T.tolist()]
 
 
 def _method(

@@ -2,13 +2,13 @@
 
 import re
 import tomllib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from sensemill.errors import ResourceError
+from sensemill.errors import Unavailable
 from sensemill.language.codes import read_language
 
 BABELNET = "babelnet"
@@ -23,7 +23,8 @@ _WORDNET = re.compile(r"([a-z][a-z0-9-]*)(?::([\w.+]+))?")
 class Entry:
     """A source is at `url`, is a model on the Hugging Face `hub`, or is a file of a Python `package`.
 
-    No code that comes with it is ever run. `language` is empty where the source holds several.
+    No code that comes with it is ever run. `language` is empty where the source holds several, unless one of
+    them is its own and it also `holds_others`.
     """
 
     name: str
@@ -36,7 +37,8 @@ class Entry:
     revision: str = "main"
     package: str = ""
     sha256: str = ""
-    options: dict[str, Any] = field(default_factory=dict)
+    mirrors: tuple[str, ...] = ()
+    holds_others: bool = False
 
     @property
     def hub_files(self) -> tuple[str, ...]:
@@ -53,13 +55,19 @@ def entries() -> dict[str, Entry]:
     """The entries of catalogue.toml. One with `languages` stands for an entry for each of them."""
     found = {}
     for name, fields in _document()["entries"].items():
-        if "languages" not in fields:
-            found[name] = Entry(name, **fields)
-        for language, code in fields.get("languages", {}).items():
-            full = f"{name}-{language}"
-            title = f"{fields['title']} ({language})"
-            found[full] = Entry(
-                full, fields["kind"], title, fields["licence"], language, fields["url"].format(code)
+        shared = Entry(name, **{key: value for key, value in fields.items() if key != "languages"})
+        if not (languages := fields.get("languages")):
+            found[name] = shared
+            continue
+        for language in languages:
+            own = languages[language] if isinstance(languages, dict) else {}
+            found[f"{name}-{language}"] = replace(
+                shared,
+                name=f"{name}-{language}",
+                title=f"{shared.title} ({language})",
+                language=language,
+                url=shared.url.format(own.get("code", language)),
+                sha256=own.get("sha256", ""),
             )
     return found
 
@@ -85,13 +93,17 @@ def is_babelnet(ref: object) -> bool:
     return isinstance(ref, str) and ref.lower().partition("+")[0] == BABELNET
 
 
+def languages() -> list[str]:
+    """Those that have a default lexicon."""
+    return list(_document()["defaults"]["lexicon"])
+
+
 def default(kind: str, language: str) -> list[str]:
     """The names of the resources that a language gets when the user names none. Several lexicons merge."""
     defaults = _document()["defaults"][kind]
     if names := defaults.get(language, defaults.get("other")):
         return names
-    hint = f", such as omw-{language}" if kind == "lexicon" and find(f"omw-{language}") else ""
-    raise ResourceError(f"the language {language!r} has no default {kind}; pass one with --{kind}{hint}")
+    raise Unavailable(f"the language {language!r} has no default {kind}; pass one with --{kind}")
 
 
 @cache
@@ -113,5 +125,6 @@ def _wordnet(id: str, version: str | None) -> Entry | None:
     licence = release.get("license", project.get("license", ""))
     language = read_language(project["language"])
     title = f"{project['label']} {version}"
-    url = release["url"].split()[0]
-    return Entry(f"{id}:{version}", "lexicon", title, licence, "" if collection else language, url)
+    url, *mirrors = release["url"].split()
+    own = "" if collection else language
+    return Entry(f"{id}:{version}", "lexicon", title, licence, own, url, mirrors=tuple(mirrors))

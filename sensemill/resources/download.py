@@ -2,11 +2,12 @@
 
 import os
 import shutil
+from contextlib import suppress
 from http import HTTPStatus
 from pathlib import Path
 
 from sensemill import progress
-from sensemill.errors import ResourceError
+from sensemill.errors import Unavailable
 from sensemill.resources.catalogue import Entry
 from sensemill.resources.sources import digest_of, file_digest, files_in
 
@@ -15,7 +16,7 @@ _MODEL_FOLDERS = ["", "0_StaticEmbedding/"]
 _TRIES = 4
 
 
-class Unreachable(ResourceError):
+class Unreachable(Unavailable):
     """A download failed. The message says what to get elsewhere, and how to hand it over."""
 
     def __init__(self, entry: Entry, path: Path, cause: object):
@@ -35,9 +36,14 @@ class _Interrupted(_Failed):
     """The connection broke or the server is busy, so another try may get the rest."""
 
 
+def path_of(entry: Entry, folder: Path) -> Path:
+    """Where the entry's source is kept."""
+    return folder / (entry.sha256 or digest_of(entry.url or entry.hub or entry.package))
+
+
 def download(entry: Entry, folder: Path) -> Path:
     """The entry's source, a file or a folder, fetched into `folder` unless it is there already."""
-    path = folder / (entry.sha256 or digest_of(entry.url or entry.hub or entry.package))
+    path = path_of(entry, folder)
     if _is_whole(entry, path):
         return path
     from filelock import FileLock
@@ -52,7 +58,7 @@ def download(entry: Entry, folder: Path) -> Path:
             if entry.hub:
                 _fetch_model(entry, partial, title)
             else:
-                _fetch(entry.url or _package_url(entry), partial, title)
+                _fetch_any(_addresses(entry), partial, title)
             if not _is_whole(entry, partial):
                 raise _Failed("what arrived has the wrong checksum")
             _remove(path)
@@ -76,6 +82,23 @@ def _remove(path: Path) -> None:
     if path.is_dir():
         shutil.rmtree(path)
     path.unlink(missing_ok=True)
+
+
+def _addresses(entry: Entry) -> list[str]:
+    """A mirror of the user's has each file under its host's name and its path, as `wget -x` saves it."""
+    if not entry.url:
+        return [_package_url(entry)]
+    addresses = [entry.url, *entry.mirrors]
+    if mirror := os.environ.get("SENSEMILL_MIRROR"):
+        return [f"{mirror.rstrip('/')}/{address.partition('://')[2]}" for address in addresses]
+    return addresses
+
+
+def _fetch_any(addresses: list[str], target: Path, title: str) -> None:
+    for address in addresses[:-1]:
+        with suppress(_Failed):
+            return _fetch(address, target, title)
+    return _fetch(addresses[-1], target, title)
 
 
 def _package_url(entry: Entry) -> str:
@@ -147,5 +170,7 @@ def _fetch_rest(url: str, target: Path, title: str, headers: dict[str, str]) -> 
                     advance(file.write(chunk))
     except (httpx.ReadError, httpx.ReadTimeout, httpx.RemoteProtocolError) as error:
         raise _Interrupted(error) from None
+    except httpx.InvalidURL:
+        raise _Failed("the address is not valid") from None
     except httpx.HTTPError as error:
         raise _Failed(error) from None

@@ -13,6 +13,7 @@ from numpy.typing import DTypeLike
 
 from sensemill.arrays import Array, Index, Ragged, Strings
 from sensemill.errors import ResourceError
+from sensemill.language.codes import USUAL_CODES
 from sensemill.resources.sources import file_digest
 
 MANIFEST = "manifest.json"
@@ -67,6 +68,8 @@ class Resource:
             manifest = json.loads((folder / MANIFEST).read_bytes())
             self.kind = ResourceKind(manifest["kind"], manifest["format"])
             self.meta: dict[str, Any] = manifest["meta"]
+            if self.meta.get("language") in USUAL_CODES:  # as version 0.1 stored it
+                self.meta["language"] = USUAL_CODES[self.meta["language"]]
             self._layouts: dict[str, dict[str, Any]] = manifest["arrays"]
             self._sizes = {name: _size_of(layout) for name, layout in self._layouts.items()}
         except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):

@@ -14,6 +14,7 @@ from sensemill import progress
 from sensemill.errors import InputError, NotFoundError, ResourceError
 from sensemill.files.streams import replacing
 from sensemill.resources import catalogue
+from sensemill.resources.download import download, path_of
 from sensemill.resources.resource import MANIFEST, Builder, Resource, ResourceKind
 from sensemill.resources.sources import digest_of, source_digest
 
@@ -24,6 +25,7 @@ Compile = Callable[[Path, Builder, dict[str, Any]], None]
 """Reads a source into a builder, given its options."""
 
 _ID = re.compile(r"[0-9a-f]{24}")
+_DOWNLOADED = "downloaded"
 _NAME = re.compile(r"\w[\w.+-]{0,99}")
 
 
@@ -65,6 +67,11 @@ class Store:
     def __contains__(self, id: str) -> bool:
         return bool(_ID.fullmatch(id)) and (self._folder / id).is_dir()
 
+    @property
+    def impatient(self) -> "Store":
+        """The same store, for a look at what it has already."""
+        return Store(self.home, paths=self._paths, patient=False)
+
     def ids(self) -> list[str]:
         return sorted(path.name for path in self._folder.glob("*") if path.name in self)
 
@@ -83,7 +90,7 @@ class Store:
         """The resource, of any kind, if `ref` is one, its id or a name that the user gave it."""
         if isinstance(ref, Resource):
             return ref
-        if isinstance(ref, str) and (id := self._named(ref)):
+        if isinstance(ref, str) and (id := self.named(ref)):
             return self.open(id)
         return None
 
@@ -102,14 +109,25 @@ class Store:
             raise ResourceError(f"{entry.name} is a {entry.kind} resource, not {kind.name}")
 
         def source() -> Path:
-            from sensemill.resources.download import download
-
             self._may_be_slow()
             return download(entry, self.home / "downloads")
 
         meta = {"title": entry.title, "licence": entry.licence, "language": entry.language}
-        digest = entry.sha256 or self.digest(source())
-        return self._compiled(kind, digest, source, compile, {**options, **entry.options}, meta)
+        if entry.sha256:
+            return self._compiled(kind, entry.sha256, source, compile, options, meta)
+        # The note outlives the download, so that a compiled resource never needs its source again.
+        path = path_of(entry, self.home / "downloads")
+        note = self.home / _DOWNLOADED / path.name
+        if (
+            not path.exists()
+            and note.exists()
+            and (id := _id_of(kind, [note.read_text(), dict(options)])) in self
+        ):
+            return self._used(id)
+        digest = self.digest(path if path.exists() else source())
+        with suppress(OSError), replacing(self.note(_DOWNLOADED, path.name)) as scratch:  # it may be read-only
+            scratch.write_text(digest)
+        return self._compiled(kind, digest, source, compile, options, meta)
 
     def path_of(self, ref: str | Path, what: str) -> Path:
         """`ref` as the path of a source that exists."""
@@ -171,7 +189,7 @@ class Store:
     def name(self, name: str, resource: Resource) -> None:
         """Let `name` stand for the resource. One that had the name before stays, under its id."""
         self.check_name(name)
-        if (earlier := self._named(name)) and earlier != resource.id and earlier in self:
+        if (earlier := self.named(name)) and earlier != resource.id and earlier in self:
             progress.notice(f"The name {name} stood for another resource, which stays under its id {earlier}")
         self._names.mkdir(parents=True, exist_ok=True)
         with replacing(self._names / name) as scratch:
@@ -179,7 +197,7 @@ class Store:
 
     def id_of(self, name: str) -> str:
         """The id of a stored resource, even a damaged one."""
-        if (id := self._named(name) or name) not in self:
+        if (id := self.named(name) or name) not in self:
             raise NotFoundError(f"there is no stored resource {name[:100]!r}")
         return id
 
@@ -219,7 +237,8 @@ class Store:
         if not self._patient:
             raise NotReady
 
-    def _named(self, name: str) -> str | None:
+    def named(self, name: str) -> str | None:
+        """The id that this is, or that the user gave this name."""
         if _ID.fullmatch(name):
             return name
         if _is_name(name) and (self._names / name).is_file():

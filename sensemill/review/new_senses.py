@@ -8,10 +8,12 @@ from datetime import UTC, datetime
 from typing import Any
 
 from lxml import etree
+from xxhash import xxh3_64_hexdigest
 
 from sensemill.errors import InputError
 from sensemill.lexicons import Lexicon
 from sensemill.records import Word
+from sensemill.review.hypernyms import PRINCETON, Target
 from sensemill.review.verdicts import Verdict, one_line
 
 LMF_HEADER = (
@@ -19,25 +21,37 @@ LMF_HEADER = (
     b'<!DOCTYPE LexicalResource SYSTEM "https://globalwordnet.github.io/schemas/WN-LMF-1.3.dtd">\n'
 )
 DUBLIN_CORE = "https://globalwordnet.github.io/schemas/dc/"
-_WORDNET = "omw-en:2.0"  # WordNet 3.0, as wn knows it
-_NOT_WORDNETS = ("saldo", "babelnet", "own")
 _SALDO_TAGS = {"n": "nn", "v": "vb", "a": "av", "r": "ab"}
 _SALDO_ROOT = "PRIM..1"
 
 
-def wn_lmf(
-    senses: Sequence[Verdict], about: Mapping[str, Any], credits: Sequence[str], extends: str = ""
-) -> bytes:
-    """An extension of the wordnet `extends` (ID:VERSION), by default the one that the senses were judged in.
-
-    Senses that were judged in another kind of lexicon make a wordnet of their own. `about` has that lexicon's
-    language, title and licence.
-    """
-    naming = senses[0].naming
-    name = f"sensemill-{about['language']}"
-    base, _, version = (extends or _base(naming, about["title"])).partition(":")
+def base_of(naming: str, about: Mapping[str, Any], extends: str = "") -> str:
+    """The ID:VERSION of the wordnet that new senses extend; empty if they make a wordnet of their own."""
     if extends and not re.fullmatch(r"[A-Za-z][\w.-]*:[\w.+-]+", extends):
         raise InputError(f"the wordnet to extend is written like oewn:2024, not {extends[:40]!r}")
+    if extends or naming in ("saldo", "babelnet", "wiktionary"):
+        return extends
+    if naming == "wordnet":
+        return PRINCETON
+    if naming != "own" and "specifier" not in about:  # several were merged
+        raise InputError(f"say which wordnet these senses extend, as in {naming}:VERSION")
+    return about.get("specifier", "")
+
+
+def wn_lmf(
+    senses: Sequence[Verdict],
+    about: Mapping[str, Any],
+    credits: Sequence[str],
+    extends: str = "",
+    targets: Mapping[str, Target] = {},
+) -> bytes:
+    """An extension of the wordnet `extends`, or else a wordnet. `targets` has the possible hypernyms.
+
+    `about` has the language, title and licence of the lexicon that the senses were judged in.
+    """
+    name = f"sensemill-{about['language']}"
+    base, _, version = extends.partition(":")
+    content = xxh3_64_hexdigest(repr([senses, extends, dict(targets)]).encode())[:8]
     root = etree.Element("LexicalResource", nsmap={"dc": DUBLIN_CORE})
     body = add_element(
         root,
@@ -47,7 +61,7 @@ def wn_lmf(
         language=about["language"],
         email="",
         license=about.get("licence") or "",
-        version=f"{datetime.now(UTC):%Y.%m.%d}",
+        version=f"{datetime.now(UTC):%Y.%m.%d}+{content}",  # wn skips a version that it has
         note="; ".join(credits),
     )
     if base:
@@ -70,16 +84,27 @@ def wn_lmf(
         if sense.gloss:
             add_element(synset, "Definition").text = sense.gloss
         # Only nouns and verbs have hypernyms.
-        if base and sense.pos in ("n", "v") and sense.descriptor.endswith(f"-{sense.pos}"):
-            target = f"{base}-{sense.descriptor}" if naming == "wordnet" else sense.descriptor
-            add_element(synset, "SynsetRelation", relType="hypernym", target=target)
+        if (target := targets.get(sense.descriptor)) and sense.pos == target.pos in ("n", "v"):
+            add_element(
+                synset, "SynsetRelation", relType="hypernym", target=target.id or f"{name}-{target.ili}"
+            )
             hypernyms.add(target)
         elif sense.descriptor:
             synset.set("note", clean_text(f"descriptor: {sense.descriptor}"))
         for text, _, _ in json.loads(sense.examples or "[]"):
             add_element(synset, "Example").text = clean_text(text)
     for target in sorted(hypernyms):
-        add_element(body, "ExternalSynset", id=target)
+        if target.id:
+            add_element(body, "ExternalSynset", id=target.id)
+        else:
+            add_element(
+                body,
+                "Synset",
+                id=f"{name}-{target.ili}",
+                ili=target.ili,
+                partOfSpeech=target.pos,
+                lexicalized="false",
+            )
     return LMF_HEADER + etree.tostring(root, encoding="utf-8", pretty_print=True)
 
 
@@ -113,18 +138,6 @@ def _lemgram(lexicon: Lexicon, word: str, pos: str) -> str:
             return lemgram
     multiword = "m" if " " in word else ""
     return f"{'_'.join(word.split())}..{_SALDO_TAGS.get(pos, pos)}{multiword}.1"
-
-
-def _base(naming: str, title: str) -> str:
-    if naming in _NOT_WORDNETS:
-        return ""
-    if naming == "wordnet":
-        return _WORDNET
-    # The title of a WN-LMF lexicon ends in its version.
-    version = title.rpartition(" ")[2]
-    if not version[:1].isdigit():
-        raise InputError(f"say which wordnet these senses extend, as in {naming}:VERSION")
-    return f"{naming}:{version}"
 
 
 def lmf_tag(pos: str) -> str:

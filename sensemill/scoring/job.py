@@ -9,6 +9,7 @@ from sensemill.evidence.options import (
     JudgedUse,
     PrototypeOptions,
     RhoTarget,
+    ids_option,
     judged_option,
     listed_option,
     rho_on_option,
@@ -29,6 +30,7 @@ class ScoreOptions(PrototypeOptions):
         None, "Count as unlisted the prototypes that link leaves unlinked at this rho.", ge=0, le=1
     )
     rho_on: RhoTarget = rho_on_option()
+    ids: bool = ids_option()
 
 
 class Score(NamedTuple):
@@ -48,6 +50,11 @@ class Score(NamedTuple):
     end: int | None = None
     lemma: str = ""
     gloss: str = ""
+    sense_key: str = ""
+    synset_name: str = ""
+    ili: str = ""
+    synonyms: str = ""
+    english_synonyms: str = ""
 
 
 def _choose(choice: "Choice", options: PrototypeOptions) -> "Chosen":

@@ -25,7 +25,9 @@ def conllu_of(sentence: Sentence, words: Sequence[TaggedWord]) -> str:
         if word.end and word.start is not None
     }
     block = (
-        sentence.conllu.split("\n") if sentence.conllu else conllu.block_of(list(_tokens(sentence.text, spans)))
+        sentence.conllu.split("\n")
+        if sentence.conllu
+        else conllu.block_of(list(_tokens(sentence.text, sentence.language, spans)))
     )
     lines = conllu.written_out(block)[1]
     if not sentence.conllu:
@@ -39,9 +41,9 @@ def conllu_of(sentence: Sentence, words: Sequence[TaggedWord]) -> str:
     return "".join(f"{line}\n" for line in [*_comments(sentence), *block, ""])
 
 
-def _tokens(text: str, spans: dict[tuple[int, int], TaggedWord]) -> Iterator[Token]:
+def _tokens(text: str, language: str, spans: dict[tuple[int, int], TaggedWord]) -> Iterator[Token]:
     """Words as `tag` cut them, and each other sign by itself."""
-    tokens = tokenize(f"{text}\n")
+    tokens = tokenize(f"{text}\n", language)
     inside = {
         place for start, end in zip(tokens.starts, tokens.ends, strict=True) for place in range(start + 1, end)
     }

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sensemill.calls import keywords_of, stream
 from sensemill.errors import InputError
-from sensemill.evidence.options import JudgedUse, judged_option, listed_option
+from sensemill.evidence.options import JudgedUse, ids_option, judged_option, listed_option
 from sensemill.kinds import AnswerBatch, JobKind, Review
 from sensemill.options import Options
 from sensemill.records import Sentence
@@ -23,6 +23,7 @@ Texts = str | Path | Iterable[str | Path]
 class TagOptions(Options):
     listed: Mapping[str, Sequence[str]] = listed_option()
     judged: Sequence[JudgedUse] = judged_option()
+    ids: bool = ids_option()
 
 
 class TaggedWord(NamedTuple):
@@ -45,6 +46,11 @@ class TaggedWord(NamedTuple):
     unlisted: float | None = None
     gloss: str = ""
     language: str = ""
+    sense_key: str = ""
+    synset_name: str = ""
+    ili: str = ""
+    synonyms: str = ""
+    english_synonyms: str = ""
 
 
 def _choose(choice: "Choice", options: TagOptions) -> "Chosen":
@@ -72,7 +78,8 @@ TAG = JobKind(
     batch_size=500,
     row=TaggedWord,
     table="tagged_words",
-    terminal="sentence word+lemma pos sense+status probability unlisted gloss",
+    terminal="sentence word+lemma pos sense+status probability unlisted gloss "
+    "synset_name+synonyms+english_synonyms",
     review=Review(verdict="use", item="word", by_weight="Likeliest unlisted first"),
 )
 

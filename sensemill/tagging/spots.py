@@ -79,7 +79,7 @@ class SpotFinder:
     def _of_raw_text(self, sentences: Sequence[Sentence]) -> Iterator[Spot]:
         """A token with a hyphen or an apostrophe falls into pieces, unless it is known as a whole."""
         texts = ["" if sentence.conllu else sentence.text for sentence in sentences]
-        tokens = tokenize("".join(f"{text}\n" for text in texts))
+        tokens = tokenize("".join(f"{text}\n" for text in texts), self._language)
         offsets = starts_of([len(text) + 1 for text in texts])
         owners = np.searchsorted(offsets, tokens.starts, "right") - 1
         self._look_up(Word(piece) for form in set(tokens.forms) for piece in [form, *_PIECE.findall(form)])

@@ -52,4 +52,6 @@ def _blocks(source: Corpus | Path, preparation: Preparation, encoding: str) -> I
     utf8 = source.passages.utf8
     cuts = starts[np.searchsorted(starts, np.arange(0, len(utf8), BLOCK_CHARACTERS))].tolist()
     for begin, end in zip(cuts, [*cuts[1:], len(utf8)], strict=True):
-        yield tokenize(str(utf8.data[begin:end], "utf-8"), tokenized=preparation.tokenized)
+        yield tokenize(
+            str(utf8.data[begin:end], "utf-8"), preparation.language, tokenized=preparation.tokenized
+        )

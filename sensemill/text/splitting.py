@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 _CLOSERS = "\"'”’»)]"
 STOP = re.compile(
-    r"""(?:[!?…]|(?<!\b\w)(?<!\b[A-Z][a-z])(?<!Mrs)\.)["'”’»)]*\s+(?=[-–—"'“”«»(\s]*(\w))|[。！？][」』）]*\s*(?=(\w))"""
+    r"""(?:[!?…؟।]|(?<!\b\w)(?<!\b[A-Z][a-z])(?<!Mrs)\.)["'”’»)]*\s+(?=[-–—"'“”«»(\s]*(\w))|[。！？][」』）]*\s*(?=(\w))"""
 )
 """What may end a sentence. It does unless the letter that it captures is in lower case."""
 

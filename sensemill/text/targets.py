@@ -23,8 +23,8 @@ def no_lexicon(forms: Sequence[str]) -> list[set[str]]:
 
 def find_word(word: str, text: str, language: str, lemma_keys: LemmaKeys = no_lexicon) -> list[Span]:
     """The offsets of each match of the best sort: as typed, else as a known form, else by a likely ending."""
-    wanted = _keys(_pieces(word).forms, language)
-    tokens = _pieces(text)
+    wanted = _keys(_pieces(word, language).forms, language)
+    tokens = _pieces(text, language)
     if not wanted or not tokens.forms:
         return []
     for fits in _tests(tokens.forms, language, lemma_keys):
@@ -40,8 +40,8 @@ def find_word(word: str, text: str, language: str, lemma_keys: LemmaKeys = no_le
 
 def may_be_form(written: str, word: str, language: str, lemma_keys: LemmaKeys) -> bool:
     """Whether what a person marked can be this word. That is more lenient than a search may be."""
-    pieces = _pieces(word).forms
-    marked = _keys(_pieces(written).forms, language)
+    pieces = _pieces(word, language).forms
+    marked = _keys(_pieces(written, language).forms, language)
     for piece, key in zip(pieces, _keys(pieces, language), strict=True):
         alike = (
             own.startswith(key[:_SHARED_START]) or (len(key) >= _SHARED_START and key in own) for own in marked
@@ -76,8 +76,8 @@ def _has_ending(form: str, word: str, language: str) -> bool:
     return form.startswith(stem) and ending <= min(len(stem), _LONGEST_ENDING) and len(listed) <= len(word) + 1
 
 
-def _pieces(text: str) -> Tokens:
-    return tokenize(text.translate(_APART) + "\n")
+def _pieces(text: str, language: str) -> Tokens:
+    return tokenize(text.translate(_APART) + "\n", language)
 
 
 def _keys(words: list[str], language: str) -> list[str]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sensemill.arrays import Array
+from sensemill.language.segmenting import UNSPACED_LANGUAGES, words_of
 
 _OTHER, _LETTER, _DIGIT, _JOINER, _NUMBER_JOINER, _SPACE = range(6)
 
@@ -42,14 +43,25 @@ def _classes() -> Array:
     return classes
 
 
-def tokenize(text: str, *, tokenized: bool = False) -> Tokens:
+def tokenize(text: str, language: str = "", *, tokenized: bool = False) -> Tokens:
     """Words and numbers, without punctuation; or, if `tokenized`, whatever white space separates."""
     points = code_points(text)
     classes = _classes().take(points)
     inside = classes != _SPACE if tokenized else _in_words(points, classes)
     edges = np.flatnonzero(np.diff(inside, prepend=False, append=False))
     blanked = np.where(inside, points, np.uint32(ord(" ")))
-    return Tokens(text, str(blanked.data, "utf-32-le").split(), edges[::2], edges[1::2])
+    tokens = Tokens(text, str(blanked.data, "utf-32-le").split(), edges[::2], edges[1::2])
+    return _segmented(tokens, language) if language in UNSPACED_LANGUAGES and not tokenized else tokens
+
+
+def _segmented(runs: Tokens, language: str) -> Tokens:
+    words = [words_of(run, language) for run in runs.forms]
+    forms = [form for own in words for form in own]
+    lengths = np.array([len(form) for form in forms], np.int64)
+    # What lies between the runs moves all of a run's words alike.
+    skipped = runs.ends - np.cumsum(runs.ends - runs.starts)
+    ends = np.cumsum(lengths) + np.repeat(skipped, [len(own) for own in words])
+    return Tokens(runs.text, forms, ends - lengths, ends)
 
 
 def _in_words(points: Array, classes: Array) -> Array:

@@ -66,7 +66,8 @@ class UseFinder:
         """Where each text starts when they are joined, the tokens of that, and their analyses."""
         if len(self._numberer.words) > _MOST_WORDS:
             self._start_afresh()
-        tokens = tokenize("".join(f"{use.text}\n" for use in uses), tokenized=self._preparation.tokenized)
+        text = "".join(f"{use.text}\n" for use in uses)
+        tokens = tokenize(text, self._preparation.language, tokenized=self._preparation.tokenized)
         return starts_of([len(use.text) + 1 for use in uses]), tokens, self._numberer.analyze(tokens)
 
     def _first_tokens(self, uses: Sequence[Use], lemmas: Sequence[str]) -> dict[int, Sequence[int]]:

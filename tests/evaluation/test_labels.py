@@ -4,11 +4,13 @@ from sensemill import InputError, load_lexicon
 from sensemill.evaluation.labels import in_own_ids
 from sensemill.files.readers import label_table, labels_in
 from sensemill.lexicons.princeton import key_in
+from sensemill.lexicons.sense_names import SenseNames
 
 
 @pytest.fixture(scope="module")
 def senses(store):
-    wordnet = load_lexicon("wordnet", store=store)
+    lexicon = load_lexicon("wordnet", store=store)
+    wordnet = SenseNames(lexicon, lambda: lexicon)
 
     def read(*cells):
         table = "\n".join(["word\tsenses", *(f"bank\t{cell}" for cell in cells)])

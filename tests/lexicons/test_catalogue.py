@@ -1,6 +1,7 @@
 import dataclasses
 import functools
 import hashlib
+import shutil
 import threading
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 
@@ -8,9 +9,11 @@ import pytest
 
 from sensemill import load_lexicon
 from sensemill.errors import ResourceError
+from sensemill.language.codes import read_language
 from sensemill.resources import catalogue
 from sensemill.resources.download import download
 from sensemill.resources.store import Store
+from tests import mirror
 from tests.lexicons.helpers import senses_of
 from tests.servers import free_port
 
@@ -39,13 +42,43 @@ def listed(monkeypatch):
     return add
 
 
-@pytest.mark.parametrize("language", ["en", "es", "ru", "de", "fr", "it", "sv"])
 @pytest.mark.parametrize("kind", ["lexicon", "vectors"])
-def test_each_language_has_defaults_with_licences(kind, language):
-    for entry in map(catalogue.find, catalogue.default(kind, language)):
-        assert entry.kind == kind
-        assert entry.licence
-        assert entry.language in (language, "")
+def test_each_language_has_defaults_with_licences(kind):
+    assert len(catalogue.languages()) > 50
+    for language in catalogue.languages():
+        assert read_language(language) == language
+        for entry in map(catalogue.find, catalogue.default(kind, language)):
+            assert (entry.kind, bool(entry.licence)) == (kind, True)
+            assert entry.language in (language, "")
+
+
+def test_the_pinned_checksums_are_the_published_ones(data):
+    lines = (data / "lexicons" / "omw-more" / "wiktionary-checksums.tsv").read_text().splitlines()[1:]
+    ours = {
+        own.url.rpartition("/")[2]: own.sha256 for own in catalogue.entries().values() if "wn-wikt" in own.url
+    }
+    assert ours == {name: sha256 for name, _, sha256 in map(str.split, lines)}
+
+
+def test_a_model_with_a_checksum_has_a_revision():
+    assert all(len(entry.revision) == 40 for entry in catalogue.entries().values() if entry.hub)
+
+
+def test_a_second_address_is_tried_and_a_compiled_source_is_not_fetched_again(tmp_path, monkeypatch):
+    table = mirror.put(tmp_path / "site", catalogue.find("oewn:2024").mirrors[0], TABLE)
+    store = Store(tmp_path / "home")
+    with mirror.serving(tmp_path / "site") as address:
+        monkeypatch.setenv("SENSEMILL_MIRROR", address)
+        first = load_lexicon("oewn:2024", store=store)
+        table.unlink()
+        shutil.rmtree(store.home / "downloads")
+        assert load_lexicon("oewn:2024", language="en", store=store).resource.id == first.resource.id
+
+
+def test_a_file_is_compiled_once_with_or_without_its_language(write, tmp_path):
+    store = Store(tmp_path / "home")
+    assert load_lexicon(write(TABLE), store=store).resource.id == store.ids()[0]
+    assert [load_lexicon(write(TABLE), language="en", store=store).resource.id] == store.ids()
 
 
 def test_names_in_wns_index_and_on_hugging_face_are_catalogue_names():
@@ -91,6 +124,6 @@ def test_offline_a_wordnet_says_that_it_needs_princetons(write, tmp_path, monkey
         load_lexicon(write("08420278-n\tita:lemma\tbanca\n"), store=Store(tmp_path))
 
 
-def test_a_language_with_no_default_names_a_wordnet_that_would_do():
-    with pytest.raises(ResourceError, match="pass one with --lexicon, such as omw-fi"):
-        load_lexicon(language="fi")
+def test_a_language_with_no_default_says_so():
+    with pytest.raises(ResourceError, match="'sw' has no default lexicon; pass one with --lexicon"):
+        load_lexicon(language="sw")

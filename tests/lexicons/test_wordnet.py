@@ -6,7 +6,7 @@ import pytest
 from sensemill import load_lexicon
 from sensemill.errors import InputError, ResourceError
 from sensemill.lexicons import Relation
-from sensemill.lexicons.sense_names import ids_of
+from sensemill.lexicons.sense_names import SenseNames
 from sensemill.resources import catalogue
 from sensemill.resources.archives import members
 from sensemill.resources.download import download
@@ -44,11 +44,8 @@ def test_every_sense_key_has_the_synset_and_count_of_princetons_index(wordnet, f
     # Spellings with a hyphen and with a space share one sense, which has the higher of their counts.
     assert len(theirs) - 200 < len(ours)
     assert all(ours[key] == theirs[key] for key in ours if key.partition("%")[0].isalpha())
-    ids = ids_of(theirs, wordnet)
-    # Only here do the two spellings give one key to different senses.
-    wrong = [key for key, (offset, _) in theirs.items() if ids.get(key, offset)[:8] != offset]
-    assert wrong == ["left_hander%1:18:00::"]
-    assert len(ids) >= len(theirs) - 2
+    ids = SenseNames(wordnet, lambda: wordnet).ids_of(theirs)
+    assert [key for key, (offset, _) in theirs.items() if ids.get(key, "")[:8] != offset] == []
     assert len(wordnet.ids) == 117_659
     assert list(wordnet.wordnet_ids) == list(wordnet.ids)
 

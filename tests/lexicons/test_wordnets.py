@@ -136,3 +136,12 @@ def test_the_language_chooses_from_an_archive_of_wordnets(tmp_path):
 def test_a_bad_file_is_refused_with_its_cause(write, text, message):
     with pytest.raises(InputError, match=message):
         draft_of(write(text))
+
+
+def test_a_file_with_a_wordnet_and_its_extension_gives_both(write):
+    entry = '<Lemma writtenForm="crane" partOfSpeech="n"/><Sense id="s" synset="bird"/>'
+    added = '<ExternalLexicalEntry id="e"><Sense id="s2" synset="machine"/></ExternalLexicalEntry>'
+    extension = f'<LexiconExtension language="en">{added}<Synset id="machine"/></LexiconExtension>'
+    base = f'<Lexicon id="b" language="en"><LexicalEntry id="e">{entry}</LexicalEntry><Synset id="bird"/></Lexicon>'
+    draft = draft_of(write(f"<LexicalResource>{base}{extension}</LexicalResource>"))
+    assert list(draft.entries["crane", "n"]) == ["bird", "machine"]

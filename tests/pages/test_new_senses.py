@@ -4,9 +4,10 @@ import pytest
 import wn
 from wn import lmf, validate
 
-from sensemill import load_lexicon
+from sensemill import Store, load_lexicon
 from sensemill.errors import InputError
-from sensemill.review.new_senses import saldo_rows, wn_lmf
+from sensemill.review.hypernyms import targets_in
+from sensemill.review.new_senses import base_of, saldo_rows, wn_lmf
 from sensemill.review.verdicts import Verdict
 
 BASE = """<?xml version="1.0" encoding="UTF-8"?>
@@ -51,7 +52,10 @@ def test_wn_loads_the_extension_and_finds_the_hypernym_in_its_base(folder, base,
         accepted("mouse", naming, descriptor, '<script> & "it"'),
         accepted("mouse", naming, "", subject="2"),
     ]
-    path = written(folder / "new.xml", wn_lmf(senses, load_lexicon(source).meta, ["a credit"]))
+    judged = load_lexicon("wordnet" if naming == "wordnet" else source)
+    extends = base_of(naming, judged.meta)
+    targets = targets_in(extends, [descriptor], judged, Store())
+    path = written(folder / "new.xml", wn_lmf(senses, judged.meta, ["a credit"], extends, targets))
     wn.add(path, progress_handler=None)
     first, second = wn.Wordnet(f"{base}:{version} sensemill-en").synsets("mouse")
     assert (first.definition(), first.examples()) == ('<script> & "it"', ["a mouse & <b>"])
@@ -70,7 +74,7 @@ def test_senses_of_a_dictionary_make_a_wordnet_of_their_own(folder):
     with pytest.raises(InputError, match="need SALDO"):
         saldo_rows(senses, lexicon, [])
     with pytest.raises(InputError, match="like oewn:2024"):
-        wn_lmf(senses, lexicon.meta, [], "oewn")
+        base_of("own", lexicon.meta, "oewn")
 
 
 def test_saldo_rows_take_the_next_numbers_and_can_be_appended(folder):

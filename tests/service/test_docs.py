@@ -15,10 +15,17 @@ import typer
 
 from cli.main import app
 from db.tables import RESULT_KEY, RESULTS, metadata
+from tests.other_tools import nltk_wordnet
 from tests.servers import ROOT, SENSEMILL, Server, command, environment, program, rows_of
 from workers.settings import Settings
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+TINY_WORDNET = """<?xml version="1.0" encoding="UTF-8"?>
+<!DOCTYPE LexicalResource SYSTEM "https://globalwordnet.github.io/schemas/WN-LMF-1.3.dtd">
+<LexicalResource><Lexicon id="tiny" label="Tiny" language="fi" email="" license="CC0" version="1">
+<LexicalEntry id="w"><Lemma writtenForm="hiiri" partOfSpeech="n"/><Sense id="s" synset="mouse"/></LexicalEntry>
+<Synset id="mouse" ili="i47795" partOfSpeech="n"/></Lexicon></LexicalResource>
+"""
 
 
 def text_of(page):
@@ -89,6 +96,22 @@ def test_the_http_and_python_pages(folder, world):
         assert "mouse n 02330245-n" in follow("python", "python", folder, server=server.url)
     finally:
         server.kill()
+
+
+def test_the_recipes(folder, monkeypatch):
+    nltk_wordnet(folder)
+    (folder / "tiny.xml").write_text(TINY_WORDNET)
+    monkeypatch.setenv("NLTK_DATA", str(folder))
+    monkeypatch.setenv("WN_DATA_DIR", str(folder))
+    subprocess.run([sys.executable, "-c", "import wn; wn.add('tiny.xml')"], cwd=folder, check=True)
+    printed = follow("recipes", "python", folder)
+    for expected in (
+        "depository_financial_institution.n.01 bank.n.01",
+        "['hiiri']",
+        "crane.n.04",
+        "crane.n.05",
+    ):
+        assert expected in printed
 
 
 def test_the_example_queries(world, postgres):

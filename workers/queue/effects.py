@@ -19,8 +19,14 @@ _USES_OF_A_SENSE = 50  # the newest; more teach little, and every run keeps a co
 
 def snapshot(connection: Connection, run_id: int, task: Task) -> list[str]:
     """Add one language's verdicts to the options that ask for them, and say how many apply."""
-    inputs = task.inputs()
-    naming = inputs.lexicon.naming if inputs.lexicon_id else ""
+    options, notices = in_force(connection, task)
+    runs.record_verdicts(connection, run_id, task.language, _naming(task), options)
+    return notices
+
+
+def in_force(connection: Connection, task: Task) -> tuple[dict[str, list[Any]], list[str]]:
+    """The options that today's verdicts change, and a notice for each."""
+    naming = _naming(task)
     options: dict[str, list[Any]] = {}
     notices = []
     for declared in fields(task.options):
@@ -33,8 +39,12 @@ def snapshot(connection: Connection, run_id: int, task: Task) -> list[str]:
             if applied := convert(settled, task):
                 options[declared.name] = [*applied, *getattr(task.options, declared.name)]
                 notices.append(f"{title} ({task.language}): {len(applied):,}")
-    runs.record_verdicts(connection, run_id, task.language, naming, options)
-    return notices
+    return options, notices
+
+
+def _naming(task: Task) -> str:
+    inputs = task.inputs()
+    return inputs.lexicon.naming if inputs.lexicon_id else ""
 
 
 def _corrections(links: list[Verdict], task: Task) -> list[Any]:

@@ -10,6 +10,7 @@ from sqlalchemy import Connection
 from db import babelnet as shared
 from db import jobs as stored_jobs
 from db.jobs import Job
+from sensemill.answering import answerer
 from sensemill.errors import Halted, InputError, Postponed, SensemillError, TransientError
 from sensemill.inputs.opened import Inputs
 from sensemill.language.spelling import stop_words, words_in
@@ -69,8 +70,8 @@ class PayingWork:
         inputs = task.inputs()
         self._task = task
         self._babelnet = _babelnet(inputs)
-        self._paying = kind.open(inputs, task.options)
-        self._from_cache = kind.open(task.inputs(paying=False), task.options)
+        self._paying = answerer(kind, inputs, task.options)
+        self._from_cache = answerer(kind, task.inputs(paying=False), task.options)
         self._certainty = kind.certainty(inputs, task.options) if kind.certainty else None
 
     def __call__(self, jobs: list[Job], round: int) -> list[Outcome]:

@@ -1,6 +1,6 @@
 """Gets a run ready to start: its resources, its jobs if it came with none, and its verdicts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from db import batches, jobs, outcomes, runs
 from db.batches import Batch
-from sensemill.errors import InputError
+from sensemill.errors import InputError, Unavailable
 from sensemill.inputs.choice import Named
 from sensemill.inputs.opened import Inputs
 from sensemill.jobs import kind_named
@@ -23,34 +23,61 @@ from workers.queue.tasks import Task
 
 @dataclass(frozen=True)
 class Prepared:
-    """A task for each language, and what their resources are credited as."""
+    """A task for each language or else its error, and what the resources are credited as."""
 
     tasks: list[Task]
     credits: list[str]
+    errors: dict[str, str]
 
 
 def prepare(
-    backend: Backend, request: Request, options: Any, languages: Iterable[str], store: Store
+    backend: Backend,
+    request: Request,
+    options: Any,
+    languages: Sequence[str],
+    store: Store,
+    *,
+    is_whole_run: bool = True,
 ) -> Prepared:
-    """Choose each language's resources in `store`, downloading and compiling them if it is patient."""
+    """Choose each language's resources in `store`, downloading and compiling them if it is patient.
+
+    A language whose resources cannot be had gets an error, unless that leaves the run with none.
+    """
     kind = kind_named(request.kind)
     named = Named.in_request(request, store)
     tasks = []
     credits = []
+    errors = {}
     for language in languages:
-        inputs = Inputs(language, kind.choose(named.choice(language), options), store)
+        try:
+            inputs = Inputs(language, kind.choose(named.choice(language), options), store)
+        except Unavailable as error:
+            errors[language] = str(error)
+            if is_whole_run and len(errors) == len(languages):
+                raise
+            continue
         tasks.append(Task(backend, kind, language, options, inputs.ids()))
         credits += [resource.credit for role in inputs.chosen for resource in inputs.resources(role)]
-    return Prepared(tasks, list(dict.fromkeys(credits)))
+    return Prepared(tasks, credits, errors)
 
 
 def prepare_later(backend: Backend, batch: Batch) -> None:
     """Do the batch that a submission left: get the run's resources, and its jobs if it came with none."""
     with backend.database.read() as connection:
         run = runs.get(connection, batch.run_id)
-        totals = {part.language: part.total for part in runs.languages_of(connection, run.id)}
+        parts = runs.languages_of(connection, run.id)
+    totals = {part.language: part.total for part in parts}
+    unready = [part.language for part in parts if part.resources is None]
     kind = kind_named(run.kind)
-    prepared = prepare(backend, Request(**run.request), kind.options.of(run.options), totals, backend.store)
+    options = kind.options.of(run.options)
+    prepared = prepare(
+        backend,
+        Request(**run.request),
+        options,
+        unready,
+        backend.store,
+        is_whole_run=len(unready) == len(parts),
+    )
     with spooling(kind.batch_size) as spool:
         if not any(totals.values()):
             add_own_jobs(spool, prepared)
@@ -92,6 +119,9 @@ def start(connection: Connection, run_id: int, prepared: Prepared) -> None:
         notices += effects.snapshot(connection, run_id, task)
     resources = {task.language: task.resources for task in prepared.tasks}
     runs.start(connection, run_id, resources, prepared.credits, notices)
+    for language, error in prepared.errors.items():
+        for batch in batches.of_language(connection, run_id, language):
+            outcomes.fail(connection, batch, error)
 
 
 def wake(backend: Backend, totals: Iterable[tuple[str, int]], kind: JobKind) -> None:

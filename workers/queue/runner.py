@@ -13,6 +13,7 @@ from db import batches, jobs, outcomes, presence, runs
 from db.batches import Batch, Scope
 from db.database import DatabaseDown
 from db.jobs import Job
+from sensemill.answering import answerer
 from sensemill.errors import Halted, Postponed, SensemillError, TransientError, error_line
 from sensemill.kinds import Rows
 from sensemill.resources.cleaning import REOPEN_SECONDS
@@ -161,7 +162,7 @@ def open_work(task: Task) -> Work:
         from workers.queue.paying import PayingWork
 
         return PayingWork(task)
-    answer = task.kind.open(inputs, task.options)
+    answer = answerer(task.kind, inputs, task.options)
     return lambda jobs, round: answer(task.items(jobs))
 
 

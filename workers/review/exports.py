@@ -7,7 +7,9 @@ from db.database import Database
 from sensemill.errors import InputError, NotFoundError
 from sensemill.files.writing import Export
 from sensemill.inputs.lexicons import load_lexicon
+from sensemill.lexicons.lexicon import LEXICON
 from sensemill.records import columns_of
+from sensemill.review.hypernyms import targets_in
 from sensemill.review.verdicts import ACCEPTED, NEW_SENSES, Verdict, by_subject, prevailing
 from workers.backend import Backend
 
@@ -46,6 +48,11 @@ def new_senses(backend: Backend, format: str, language: str, naming: str, extend
     models = [store.open(id) for id in dict.fromkeys(sense.model for sense in senses) if id in store]
     corpora = [store.open(id) for id in {model.meta.get("corpus") or "" for model in models} if id in store]
     credits = [resource.credit for resource in (lexicon, *models, *corpora)]
-    if format != "saldo":
-        return writers.wn_lmf(senses, lexicon.meta, credits, extends)
-    return writers.saldo_rows(senses, load_lexicon(lexicon, store=store), credits)
+    if format == "saldo":
+        return writers.saldo_rows(senses, load_lexicon(lexicon, store=store), credits)
+    base = writers.base_of(senses[0].naming, lexicon.meta, extends)
+    targets = {}
+    if base and lexicon.kind == LEXICON:  # BabelNet is not stored
+        descriptors = {sense.descriptor for sense in senses}
+        targets = targets_in(base, descriptors, load_lexicon(lexicon, store=store), store)
+    return writers.wn_lmf(senses, lexicon.meta, credits, base, targets)

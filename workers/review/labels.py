@@ -13,7 +13,6 @@ from sensemill.errors import InputError, LimitError
 from sensemill.files.readers import checked_word
 from sensemill.inputs.choice import Named
 from sensemill.inputs.opened import Inputs
-from sensemill.lexicons.sense_names import ids_of
 from sensemill.records import Label, Use
 from sensemill.resources.store import Store
 from sensemill.review.verdicts import UNCLEAR, UNLISTED, Verdict, found_unlisted
@@ -68,7 +67,7 @@ def as_verdicts(labels: Sequence[Label], request: Request, store: Store, reviewe
         lexicon = inputs.lexicon_resource
         own = [labels[place] for place in places]
         names = sorted({sense for label in own for sense in label.senses if sense.casefold() != UNCLEAR})
-        ids = ids_of(names, inputs.lexicon)
+        ids = inputs.sense_names.ids_of(names)
         if unknown := [name for name in names if name not in ids]:
             raise InputError(
                 f"{lexicon.meta['title']} has no sense {unknown[0][:80]!r}; choose the labels' lexicon"

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from db import runs
+from sensemill.answering import answerer
 from sensemill.arrays import Array
 from sensemill.evidence.candidates import Inventory
 from sensemill.evidence.options import PrototypeOptions
@@ -158,7 +159,7 @@ class RunSources:
     @cached_property
     def _ranker(self) -> AnswerBatch:
         options = dataclasses.replace(self.task.options, all_senses=True, explain=True)
-        return self.task.kind.open(self.inputs, options)
+        return answerer(self.task.kind, self.inputs, options)
 
     @cached_property
     def _prototypes(self) -> Prototypes:

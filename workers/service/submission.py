@@ -36,7 +36,7 @@ def submit(backend: Backend, request: Request, intake: Intake | None, *, own: bo
     _check_input(kind, request, intake)
     options = _storable_options(kind, request)
     named = Named.in_request(request, backend.store)
-    store = backend.store if own else Store(backend.store.home, paths=False, patient=False)
+    store = backend.store if own else backend.store.impatient
     with spooling(kind.batch_size) as spool:
         spool.add(intake.rows if intake else (), lambda: named.language)
         if intake and not spool.totals:

@@ -169,9 +169,9 @@ class Finder:
         lemmas = sorted(member["lemma"] for member in self._admitted(concept["members"]))
         return Synset(
             gloss="; ".join(concept["glosses"].get(self.language, ())),
-            examples=concept["examples"].get(self.language, []),
+            examples=tuple(concept["examples"].get(self.language, [])),
             # Of spellings that differ only in letter case, the lower-case one sorts last and stays.
-            members=list({folded(lemma): lemma for lemma in lemmas}.values()),
+            members=tuple({folded(lemma): lemma for lemma in lemmas}.values()),
         )
 
     def _is_instance(self, number: int) -> bool:
@@ -182,8 +182,8 @@ class Finder:
 def described(wordnet: Lexicon, number: int) -> Synset:
     return Synset(
         gloss=wordnet.glosses[number],
-        examples=wordnet.examples[number].splitlines(),
-        members=wordnet.terms.take(wordnet.members[number]),
+        examples=tuple(wordnet.examples[number].splitlines()),
+        members=tuple(wordnet.terms.take(wordnet.members[number])),
     )
 
 

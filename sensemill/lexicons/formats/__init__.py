@@ -23,6 +23,7 @@ FORMATS = {
     "saldo": "SALDO",
     "wn_lmf": "WN-LMF",
     "omw_tab": "an OMW tab file",
+    "wiktextract": "wiktextract's JSON Lines",
     "dictionary": "a table with the columns sense and word",
 }
 

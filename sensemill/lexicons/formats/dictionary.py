@@ -12,7 +12,7 @@ from sensemill.language.codes import read_language
 from sensemill.language.spelling import plain
 from sensemill.language.tags import each_pos
 from sensemill.lexicons.draft import Draft
-from sensemill.lexicons.formats import LexiconFile
+from sensemill.lexicons.formats import LexiconFile, glossary
 from sensemill.lexicons.relations import Relation
 
 _OPTIONAL = ["pos", "gloss", "examples", "related", "language"]
@@ -55,7 +55,7 @@ def read(source: LexiconFile) -> Draft:
             raise InputError(problem, source.path, line)
         synset.gloss = synset.gloss or gloss
         examples = _pieces(_EXAMPLE_BREAK, row.get("examples", ""))
-        synset.examples = list(dict.fromkeys([*synset.examples, *examples]))
+        synset.examples = tuple(dict.fromkeys([*synset.examples, *examples]))
         related += [(id, name) for name in _pieces(_RELATED_BREAK, row.get("related", ""))]
     if others and not draft.entries:
         raise InputError(f"this is a lexicon of {min(others)}, not {source.language}", source.path)
@@ -70,6 +70,8 @@ def _pieces(separator: re.Pattern[str], cell: str) -> list[str]:
 
 def table_in(source: LexiconFile) -> Table:
     name = str(source.path)
+    if glossary.matches(source):
+        return glossary.table_in(source)
     return _table(sheets_in(read_bytes(source.path), name, source.encoding), name)
 
 
@@ -133,4 +135,4 @@ def _relate(draft: Draft, related: list[tuple[str, str]]) -> None:
             for target in ids:
                 draft.relate(id, target, Relation.RELATED)
         else:
-            draft.synset(id).cues.append(plain(name))
+            draft.synset(id).cues += (plain(name),)

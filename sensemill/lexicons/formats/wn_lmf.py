@@ -8,7 +8,6 @@ from pathlib import Path
 from sensemill.errors import InputError
 from sensemill.files.streams import open_bytes
 from sensemill.language.codes import read_language
-from sensemill.language.spelling import plain
 from sensemill.language.tags import read_pos
 from sensemill.lexicons import princeton
 from sensemill.lexicons.draft import Draft
@@ -18,7 +17,7 @@ from sensemill.lexicons.relations import Relation
 from sensemill.resources.archives import members
 
 _LANGUAGE = re.compile(rb"""<Lexicon\s[^>]*?\blanguage=["']([\w-]+)""")
-_TAGS = ("Lexicon", "LexiconExtension", "LexicalEntry", "Synset")
+_TAGS = ("Lexicon", "LexiconExtension", "LexicalEntry", "ExternalLexicalEntry", "Synset", "ExternalSynset")
 RELATION_TYPES: dict[int, str] = {
     Relation.HYPERNYM: "hypernym",
     Relation.HYPONYM: "hyponym",
@@ -94,6 +93,8 @@ class _Reader:
     def __init__(self, source: LexiconFile):
         self.source = source
         self.draft = Draft(source.language)
+        self.has_base = False
+        self.entries: dict[str, tuple[str, str]] = {}  # the lemma and pos of each entry id, for extensions
         self.skipped: set[str] = set()
         self.ilis: dict[str, str] = {}
         self.senses: dict[str, tuple[str, str]] = {}  # the synset and lemma of each sense id
@@ -103,8 +104,8 @@ class _Reader:
 
     def add(self, element: Element, path: Path) -> None:
         lexicon = element if element.tag.startswith("Lexicon") else element.getparent()
-        if lexicon.tag == "LexiconExtension":
-            raise InputError("this extends another wordnet; pass that one", path, lexicon.sourceline)
+        if lexicon.tag == "Lexicon":
+            self.has_base = True
         language = read_language(attribute(lexicon, "language", path))
         self.draft.language = self.draft.language or language
         if language != self.draft.language:
@@ -113,23 +114,30 @@ class _Reader:
             self.skipped.add(language)
         elif element.tag == "LexicalEntry":
             self._add_entry(element, path)
-        elif element.tag == "Synset":
+        elif element.tag == "ExternalLexicalEntry":
+            if entry := self.entries.get(element.get("id")):
+                self._add_senses(element, *entry, path)
+        elif element.tag.endswith("Synset"):
             self._add_synset(element, path)
-        elif not self.draft.meta:
+        elif element.tag == "Lexicon" and not self.draft.meta:
             title = f"{lexicon.get('label', path.name)} {lexicon.get('version', '')}"
             self.draft.meta = {"title": title.strip(), "licence": lexicon.get("license", "")}
+            self.draft.meta["specifier"] = f"{lexicon.get('id')}:{lexicon.get('version')}"
 
     def _add_entry(self, entry: Element, path: Path) -> None:
         head = entry.find("Lemma")
         if head is None:
             raise InputError("<LexicalEntry> lacks a <Lemma>", path, entry.sourceline)
-        lemma = plain(attribute(head, "writtenForm", path))
+        lemma = princeton.lemma_of(attribute(head, "writtenForm", path))
         tag = head.get("partOfSpeech", "")
         pos = _OTHER_CLASSES.get(tag, read_pos(tag))
-        if lemma in princeton.GAPS:
-            return
+        if lemma:
+            self.entries[entry.get("id", "")] = lemma, pos
+            self._add_senses(entry, lemma, pos, path)
+
+    def _add_senses(self, entry: Element, lemma: str, pos: str, path: Path) -> None:
         for form in entry.iterchildren("Form"):
-            self.draft.inflect(form.get("writtenForm", ""), lemma, pos)
+            self.draft.inflect(lemma, pos, form.get("writtenForm", ""))
         for element in entry.iterchildren("Sense"):
             id = element.get("id", "")
             synset = attribute(element, "synset", path)
@@ -143,7 +151,7 @@ class _Reader:
                         raise InputError("a <Count> must be a whole number", path, child.sourceline)
                     sense.count += int(_text(child))
                 elif child.tag == "Example":
-                    self.draft.synset(synset).examples.append(_text(child))
+                    self.draft.synset(synset).examples += (_text(child),)
                 elif child.tag == "SenseRelation" and child.get("relType") != "other":
                     kind = _KINDS.get(child.get("relType"), Relation.RELATED)
                     self.sense_relations.append((id, child.get("target"), kind))
@@ -151,7 +159,7 @@ class _Reader:
     def _add_synset(self, element: Element, path: Path) -> None:
         id = attribute(element, "id", path)
         synset = self.draft.synset(id)
-        synset.topic = element.get("lexfile") or _dublin_core(element, "subject")
+        synset.topic = element.get("lexfile") or _dublin_core(element, "subject") or synset.topic
         if re.fullmatch(r"i\d+", element.get("ili", "")):
             self.ilis[id] = element.get("ili")
         for place, member in enumerate(element.get("members", "").split(), 1):
@@ -163,7 +171,7 @@ class _Reader:
             ):
                 synset.gloss = f"{synset.gloss}; {_text(child)}".strip("; ")
             elif child.tag == "Example":
-                synset.examples.append(_text(child).strip('"'))
+                synset.examples += (_text(child).strip('"'),)
             elif child.tag == "SynsetRelation":
                 kind = _KINDS.get(child.get("relType"), Relation.RELATED)
                 verbs = kind == Relation.SIMILAR and element.get("partOfSpeech") == "v"
@@ -171,6 +179,8 @@ class _Reader:
 
     def finished(self) -> Draft:
         draft = self.draft
+        if not self.has_base and draft.language:
+            raise InputError("this only extends another wordnet; pass that one", self.source.path)
         if self.skipped and not draft.entries:
             languages = ", ".join(sorted(self.skipped))
             raise InputError(f"this is a lexicon of {languages}, not {draft.language}", self.source.path)

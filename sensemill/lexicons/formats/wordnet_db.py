@@ -106,7 +106,7 @@ class _WordNetFiles:
             with self._lines(f"{name}.exc", required=False) as lines:
                 for form, *lemmas in map(str.split, lines):
                     for lemma in lemmas:
-                        self.draft.inflect(form, lemma, pos)
+                        self.draft.inflect(lemma, pos, form)
         self._add_relations()
         # Debian's build of 3.0 moves a sixth of the synsets. They get Princeton's ids back.
         for ids in ({id: id for id in self.members}, {id: _unshifted(id) for id in self.members}):
@@ -146,7 +146,7 @@ class _WordNetFiles:
         gloss, *rest = _EXAMPLES.split(text.strip(), 1)
         synset.gloss = gloss.strip("; ")
         synset.topic = topics[int(topic)] if int(topic) < len(topics) else ""
-        synset.examples = [example for example in "".join(rest).split('"')[1::2] if example]
+        synset.examples = tuple(example for example in "".join(rest).split('"')[1::2] if example)
         self.members[id] = [_lemma(word) for word in fields[:end:2]]
         self.key_tails[id] = [f"{_KEY_TYPES[kind]}:{topic}:{int(n, 16):02}" for n in fields[1:end:2]]
         for start in range(end + 1, end + 1 + 4 * int(fields[end]), 4):
@@ -164,13 +164,13 @@ class _WordNetFiles:
     def _add_entry(self, fields: list[str], pos: str, counts: dict[str, int]) -> None:
         """The index ignores letter case, so *turkey* has the senses of *Turkey*, which also gets an entry."""
         lemma = _lemma(fields[0])
-        senses = {}
+        senses: dict[str, Sense] = {}
         for offset in fields[-int(fields[2]) :]:
             id = _id(offset, pos)
             place = [member.lower() for member in self.members[id]].index(lemma)
-            head = self.heads.get(id)
-            tail = f"{self.members[head][0].lower()}:{self.key_tails[head][0][-2:]}" if head else ":"
-            key = f"{lemma}%{self.key_tails[id][place]}:{tail}".replace(" ", "_")
+            key = self._key(id, place)
+            if place == 0:
+                self._name(id, pos, [*senses, id])
             senses[id] = Sense(self.members[id][place], counts.get(key, 0), place=place + 1, key=key)
         spellings = {member for id in senses for member in self.members[id] if member.lower() == lemma}
         if len(spellings) > 1:
@@ -180,6 +180,20 @@ class _WordNetFiles:
             self.draft.entries[spelling, pos] = {
                 id: s for id, s in senses.items() if spelling in self.members[id]
             }
+
+    def _key(self, id: str, place: int) -> str:
+        head = self.heads.get(id)
+        tail = f"{self.members[head][0].lower()}:{self.key_tails[head][0][-2:]}" if head else ":"
+        return f"{self.members[id][place].lower()}%{self.key_tails[id][place]}:{tail}".replace(" ", "_")
+
+    def _name(self, id: str, pos: str, senses_so_far: list[str]) -> None:
+        """NLTK numbers a synset among its first word's senses, and a satellite among the satellites alone."""
+        members = self.members[id]
+        if id in self.heads:
+            pos = "s"
+            senses_so_far = [own for own in senses_so_far if own in self.heads]
+        name = f"{members[0].lower().replace(' ', '_')}.{pos}.{len(senses_so_far):02}"
+        self.draft.synsets[id].aliases = " ".join([name, *(self._key(id, n) for n in range(len(members)))])
 
     def _add_relations(self) -> None:
         for source, target, kind, words in self.pointers:

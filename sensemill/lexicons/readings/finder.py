@@ -8,6 +8,7 @@ import numpy as np
 
 from sensemill.arrays import Array, Index, Ragged, hashes_of, spans
 from sensemill.language.headwords import Headword, headwords_in
+from sensemill.language.segmenting import has_japanese, japanese_lemma
 from sensemill.language.spelling import all_plain, all_unified, folded, unaccented
 from sensemill.language.tags import CLOSED_CLASSES, Tag, class_of, read_pos, read_tag
 from sensemill.lexicons.derived import lexicon_tables
@@ -50,6 +51,8 @@ class Readings(NamedTuple):
     def listed(self) -> "Readings":
         """Without the readings as function words."""
         kept = self.entries.values != FUNCTION_WORD
+        if kept.all():
+            return self
         rows = Ragged.grouped(self.entries.owners[kept], self.entries.values[kept], len(self.entries))
         return Readings(rows, self.shares[kept], self.matches[kept])
 
@@ -165,9 +168,9 @@ class ReadingFinder:
         """For each of these unknown words, the first spelling with a reading that it may stand for."""
         unusual = [place for place in places if not (spellings[place].isascii() and spellings[place].isalpha())]
         tried = [(place, *guess) for place in unusual for guess in self._respellings(spellings[place])]
-        known = (
-            np.unique(self._hits([headword.word for _, headword, _ in tried]).owners) if tried else np.empty(0)
-        )
+        if not tried:
+            return iter(())
+        known = np.unique(self._hits([headword.word for _, headword, _ in tried]).owners)
         firsts = {tried[number][0]: tried[number] for number in known[::-1].tolist()}
         return iter(firsts.values())
 
@@ -181,6 +184,8 @@ class ReadingFinder:
             for place, keys in enumerate(self.lemma_keys(pieces)):
                 for key in sorted(keys):
                     yield Headword(" ".join([*pieces[:place], key, *pieces[place + 1 :]])), INFLECTED
+        if self._language == "ja" and has_japanese():
+            yield Headword(japanese_lemma(text)), INFLECTED
         for word, tag in headwords:
             if not word.isascii() and (bare := unaccented(word, self._language)) != word:
                 yield Headword(bare, tag), ACCENT
@@ -208,11 +213,8 @@ class ReadingFinder:
         leads = tagged[owners] & exact & ~self._is_name_in_lower_case(hits.entries)
         shown = shown[np.lexsort((hits.entries[shown], -shares[shown], ~leads[shown], owners[shown]))]
         owners = owners[shown]
-        matches = np.select(
-            [guessed[owners] >= 0, exact[shown], hits.ways[shown] == LEMMA],
-            [guessed[owners], EXACT, CASE],
-            INFLECTED,
-        )
+        matches = np.where(exact[shown], EXACT, np.where(hits.ways[shown] == LEMMA, CASE, INFLECTED))
+        matches = np.where(guessed[owners] >= 0, guessed[owners], matches)
         rows = Ragged.grouped(owners, hits.entries[shown], count)
         return Readings(rows, shares[shown] / np.bincount(owners, shares[shown], count)[owners], matches)
 
@@ -227,8 +229,8 @@ class ReadingFinder:
         if not "".join(spellings).islower():
             has_capital = ~np.fromiter(map(str.__eq__, spellings, map(str.lower, spellings)), bool)[owners]
             all_capitals = np.fromiter(map(str.isupper, spellings), bool)[owners]
-            cases = [exact, all_capitals, has_capital & capitalised, has_capital]
-            weights = np.select(cases, [1, _ALL_CAPITALS, 1, _SENTENCE_START], weights)
+            weights = np.where(has_capital, np.where(capitalised, 1, _SENTENCE_START), weights)
+            weights = np.where(exact, 1, np.where(all_capitals, _ALL_CAPITALS, weights))
         # WordNet has London twice, with and without its capital. One is enough.
         repeated = listed & table["repeated"][hits.entries]
         has_twin = _any(owners, repeated & exact, len(spellings)) & self._is_name_in_lower_case(hits.entries)

@@ -55,7 +55,7 @@ def _blocks(source: TextSource, preparation: Preparation) -> Iterator[Tokens]:
         return as_tokens(source.sentences, preparation)
     assert source.text
     blocks = running.blocks(source.text, source.name, source.opening)
-    return (tokenize(block, tokenized=preparation.tokenized) for block in blocks)
+    return (tokenize(block, preparation.language, tokenized=preparation.tokenized) for block in blocks)
 
 
 def _recognised(stream: io.BufferedReader, name: str, stated: str) -> TextSource:

@@ -15,6 +15,7 @@ from sensemill import limits
 from sensemill.arrays import Array, Index, Strings
 from sensemill.errors import InputError, LimitError
 from sensemill.files.streams import open_bytes
+from sensemill.language.codes import names_of
 from sensemill.language.tags import is_tag
 from sensemill.resources.archives import names_in, open_member
 from sensemill.resources.resource import Builder
@@ -54,6 +55,13 @@ class VectorFile:
         with self.open() as stream:
             return stream.read(1 << 18)
 
+    @cached_property
+    def prefixes(self) -> tuple[str, ...]:
+        """How the wanted keys start."""
+        if not (self.language and names_languages(self.head)):
+            return ("",)
+        return tuple(f"/c/{code}/" for code in names_of(self.language))
+
     def write(self, builder: Builder, dimension: int, blocks: Blocks) -> None:
         """Store the words and their rows, holding only one block of rows in memory."""
         if dimension > limits.VECTOR_DIMENSION:
@@ -79,10 +87,9 @@ class VectorFile:
         builder.meta.update(words=len(keys), dimension=dimension)
 
     def _one_language(self, blocks: Blocks) -> Iterator[tuple[list[str], Array]]:
-        prefix = f"/c/{self.language}/"
         for words, rows in blocks:
-            kept = [number for number, word in enumerate(words) if word.startswith(prefix)]
-            yield [words[number].removeprefix(prefix) for number in kept], rows[kept]
+            kept = [number for number, word in enumerate(words) if word.startswith(self.prefixes)]
+            yield [words[number].split("/", 3)[3] for number in kept], rows[kept]
 
 
 def _without_tags(keys: list[str]) -> list[str]:

@@ -96,13 +96,24 @@ def read(source: VectorFile, builder: Builder) -> None:
 def _blocks(source: VectorFile, layout: _Lines) -> Iterator[tuple[list[str], Array]]:
     dimension = layout.dimension
     total = 0
+    prefixes = tuple(prefix.encode() for prefix in source.prefixes)
+
+    def wanted(lines: Iterator[tuple[int, bytes]]) -> Iterator[tuple[int, bytes]]:
+        """Most lines of a multilingual file are other languages', and need no parsing."""
+        nonlocal total
+        for number, line in lines:
+            total += 1
+            if line.startswith(prefixes):
+                yield number, line
+
     with source.open() as stream:
         if source.head.startswith(codecs.BOM_UTF8):
             stream.read(len(codecs.BOM_UTF8))
         lines = ((number, line) for number, line in enumerate(stream, 1) if not line.isspace())
         if layout.headed:
             next(lines)
-        while block := list(islice(lines, _BLOCK)):
+        own = wanted(lines)
+        while block := list(islice(own, _BLOCK)):
             words = []
             rows = np.empty((len(block), dimension), np.float32)
             for row, (number, line) in enumerate(block):
@@ -115,7 +126,6 @@ def _blocks(source: VectorFile, layout: _Lines) -> Iterator[tuple[list[str], Arr
                 except (ValueError, csv.Error):
                     raise InputError(f"expected a word and {dimension} numbers", source.path, number) from None
                 words.append(fields[0].decode("utf-8", "replace") if len(fields) > dimension else " ")
-            total += len(words)
             yield words, rows
     if total < layout.words:
         raise InputError(

@@ -4,8 +4,8 @@ import numpy as np
 
 from sensemill.arrays import Array, Ragged
 from sensemill.evidence.prior.senses import Senses
-from sensemill.evidence.prior.signals.matrices import frequencies
 from sensemill.evidence.prior.signals.similarity import CentredVectors, products
+from sensemill.language.lemmas import frequencies
 from sensemill.lexicons import Lexicon
 
 _RARE = 0.1  # per million; also stands for a phrase, whose frequency is not known

@@ -1,15 +1,15 @@
 """A lexicon as sparse matrices, from which the signals of all its senses are computed at once."""
 
 from enum import StrEnum
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-import wordfreq
 from scipy import sparse
 
 from sensemill.arrays import Array, Index, Ragged
 from sensemill.evidence.prior.senses import Senses
+from sensemill.language.lemmas import frequencies
 from sensemill.language.spelling import folded
 from sensemill.lexicons import Lexicon
 
@@ -24,12 +24,6 @@ class Profile(StrEnum):
     NO_GLOSSES = "no glosses"  # nor examples, member order or relations between single words
     NO_GRAPH = "no graph"  # nothing but the sense itself
     NO_VECTORS = "no vectors"
-
-
-@cache
-def frequencies(language: str) -> dict[str, float]:
-    """Each word's share of running text, commonest first. Empty for a language that wordfreq lacks."""
-    return wordfreq.get_frequency_dict(language) if language in wordfreq.available_languages() else {}
 
 
 def matrix(rows: Ragged, width: int) -> Matrix:

@@ -9,11 +9,11 @@ from sensemill.evidence.prior.signals.matrices import (
     Matrices,
     Matrix,
     Signals,
-    frequencies,
     means,
     pairs,
     scaled,
 )
+from sensemill.language.lemmas import frequencies
 from sensemill.records import Word
 from sensemill.vectors import Vectors, unit
 
