@@ -19,7 +19,7 @@ from db.database import Database
 
 SIGN_IN = "/sign-in"
 ANYONE = "anyone"
-_COOKIE = "sensemill_token"
+_COOKIE = "sensemill_session"
 _COOKIE_SECONDS = 30 * 86400
 _IMPLIED = {"review": ["read"], "submit": ["read"], "admin": list(tokens.ROLES)}
 _bearer = HTTPBearer(auto_error=False, description="A token from `sensemill tokens create`")
@@ -89,20 +89,26 @@ async def authorise(request: Request) -> None:
 async def caller_of(request: Request) -> Caller:
     if not hasattr(request.state, "caller"):
         scheme, _, secret = request.headers.get("authorization", "").partition(" ")
-        given = secret.strip() if scheme.lower() == "bearer" else request.cookies.get(_COOKIE, "")
-        request.state.caller = await run_in_threadpool(_identified, request, given)
+        token = secret.strip() if scheme.lower() == "bearer" else ""
+        request.state.caller = await run_in_threadpool(_identified, request, token)
     return request.state.caller
 
 
 def sign_in(request: Request, response: Response, token: str) -> bool:
-    """Have the browser send the token from now on, if it is good. This asks the database, so it blocks."""
-    if good := _identified(request, token := token.strip()).signed_in:
-        secure = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
-        response.set_cookie(_COOKIE, token, _COOKIE_SECONDS, httponly=True, samesite="lax", secure=secure)
-    return good
+    """Start a session, if the token is good. This asks the database, so it blocks."""
+    with _database(request).write() as connection:
+        if not tokens.find(connection, token.strip()):
+            return False
+        tokens.end_session(connection, request.cookies.get(_COOKIE, ""))
+        session = tokens.start_session(connection, token.strip(), _COOKIE_SECONDS)
+    secure = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
+    response.set_cookie(_COOKIE, session, _COOKIE_SECONDS, httponly=True, samesite="lax", secure=secure)
+    return True
 
 
-def sign_out(response: Response) -> None:
+def sign_out(request: Request, response: Response) -> None:
+    with _database(request).write() as connection:
+        tokens.end_session(connection, request.cookies.get(_COOKIE, ""))
     response.delete_cookie(_COOKIE)
 
 
@@ -125,10 +131,18 @@ def _dependencies(request: Request) -> Iterator[object]:
         yield dependant.call
 
 
+def _database(request: Request) -> Database:
+    return request.app.state.service.backend.database
+
+
 def _identified(request: Request, secret: str) -> Caller:
-    database: Database = request.app.state.service.backend.database
-    with database.read() as connection:
-        if secret and (token := tokens.find(connection, secret)):
+    """By a token's secret, or else by the browser's session."""
+    session = request.cookies.get(_COOKIE, "")
+    with _database(request).read() as connection:
+        token = (
+            tokens.find(connection, secret) if secret else session and tokens.of_session(connection, session)
+        )
+        if token:
             return Caller.of(token.name, token.roles)
         if request.app.state.loopback and is_local(request) and not tokens.any_made(connection):
             return _LOCAL

@@ -40,7 +40,7 @@ def create_app(settings: Settings, *, loopback: bool = False) -> FastAPI:
     app.state.service = Service(backend, own=False)
     app.state.desk = Desk(app.state.service)
     app.state.answers = Answers(backend)
-    errors.install(app)
+    errors.install(app, pages.error_for_people)
     for module in (health, metrics, answers, runs, verdicts, resources):
         app.include_router(module.router)
     pages.install(app)

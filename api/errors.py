@@ -1,6 +1,7 @@
 """Every error is a status and `{"detail": "one line"}`."""
 
 import logging
+from collections.abc import Callable
 
 from fastapi import FastAPI, Request
 from fastapi.exception_handlers import http_exception_handler
@@ -19,15 +20,20 @@ def status_of(error: SensemillError) -> int:
     return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 422)
 
 
-def install(app: FastAPI) -> None:
+def install(app: FastAPI, for_people: Callable[[Request, str, int], Response | None]) -> None:
+    """`for_people` may give a browser a page in its place."""
+
+    def answer(request: Request, detail: str, status: int) -> Response:
+        return for_people(request, detail.encode("utf-8", "replace").decode(), status) or reply(detail, status)
+
     @app.exception_handler(SensemillError)
-    async def ours(request: Request, error: SensemillError) -> JSONResponse:
-        return reply(str(error), status_of(error))
+    async def ours(request: Request, error: SensemillError) -> Response:
+        return answer(request, str(error), status_of(error))
 
     @app.exception_handler(OSError)
-    async def machine(request: Request, error: OSError) -> JSONResponse:
+    async def machine(request: Request, error: OSError) -> Response:
         log.error("%s", error, exc_info=error)
-        return reply(f"the server cannot use its disk: {error.strerror}", 507)
+        return answer(request, f"the server cannot use its disk: {error.strerror}", 507)
 
     @app.exception_handler(HTTPException)
     async def refused(request: Request, error: HTTPException) -> Response:
@@ -35,17 +41,19 @@ def install(app: FastAPI) -> None:
         if isinstance(error.__cause__, OSError):
             return await machine(request, error.__cause__)
         if isinstance(error.__cause__, RecursionError):
-            return reply("the JSON is nested too deeply", 422)
+            return answer(request, "the JSON is nested too deeply", 422)
+        if error.status_code >= 400 and (shown := for_people(request, error.detail, error.status_code)):
+            return shown
         return await http_exception_handler(request, error)
 
     @app.exception_handler(ClientDisconnect)
-    async def gone(request: Request, error: ClientDisconnect) -> JSONResponse:
-        return reply("the request was cut off", 400)
+    async def gone(request: Request, error: ClientDisconnect) -> Response:
+        return answer(request, "the request was cut off", 400)
 
     @app.exception_handler(RequestValidationError)
-    async def invalid(request: Request, error: RequestValidationError) -> JSONResponse:
+    async def invalid(request: Request, error: RequestValidationError) -> Response:
         first = error.errors()[0]
-        return reply(f"{'.'.join(map(str, first['loc']))}: {first['msg']}", 422)
+        return answer(request, f"{'.'.join(map(str, first['loc']))}: {first['msg']}", 422)
 
 
 def reply(detail: str, status: int) -> JSONResponse:

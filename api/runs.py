@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Iterator
 from itertools import chain
 from typing import Annotated, Literal
 
@@ -79,11 +80,15 @@ def export(
     chunks = service.export(
         run_id, format, follow=follow, credits=credits, verdicts=verdicts, max_unlisted=max_unlisted
     )
+    media_type = "text/plain; charset=utf-8" if format == CONLLU else FORMATS[format].media_type
+    return download(chunks, media_type, f"run-{run_id}.{format}")
+
+
+def download(chunks: Iterator[bytes], media_type: str, name: str) -> StreamingResponse:
     # Taking the first chunk now lets a failure still be answered with its status.
+    content = chain([next(chunks, b"")], chunks)
     return StreamingResponse(
-        chain([next(chunks, b"")], chunks),
-        media_type="text/plain; charset=utf-8" if format == CONLLU else FORMATS[format].media_type,
-        headers={"Content-Disposition": f'attachment; filename="run-{run_id}.{format}"'},
+        content, media_type=media_type, headers={"Content-Disposition": f'attachment; filename="{name}"'}
     )
 
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from api.access import Caller, Reviewer, needs
 from api.context import LARGEST, Desk, Start
 from api.gate import body_up_to
-from api.runs import Key
+from api.runs import Key, download
 from api.submissions import FileSubmission, Submission, content_of
 from sensemill import limits
 from sensemill.files.writing import FORMATS
@@ -19,7 +19,11 @@ from sensemill.runs import Run
 router = APIRouter(prefix="/verdicts", tags=["verdicts"], dependencies=[needs("read")])
 
 Name = Annotated[str, Query(pattern=r"^[\w-]{0,100}$")]
-_SENSE_FILES = {"wn-lmf": ("application/xml", "xml"), "saldo": ("text/plain; charset=utf-8", "txt")}
+_SENSE_FILES = {
+    "wn-lmf": ("application/xml", "xml"),
+    "saldo": ("text/plain; charset=utf-8", "txt"),
+    "table": (FORMATS["tsv"].media_type, "tsv"),
+}
 
 
 class NewVerdict(BaseModel):
@@ -35,6 +39,7 @@ class NewVerdict(BaseModel):
     gloss: str = ""
     descriptor: str | None = Field(None, description="A new sense's hypernym or primary descriptor")
     pos: str = ""
+    headword: str = ""
 
 
 class NewSample(Submission):
@@ -45,6 +50,9 @@ class NewSample(Submission):
 
 class LabelFile(FileSubmission):
     reviewer: str = ""
+    preview: bool = Field(False, description="Store nothing, and only say what would happen")
+    confirmed: bool = Field(False, description="Go on though verdicts are replaced or lines rejected")
+    score: bool = Field(False, description="Also start a run that scores the uses")
 
 
 def signed(caller: Caller, reviewer: str) -> str:
@@ -77,9 +85,7 @@ def export(
 ) -> StreamingResponse:
     """The verdicts that stand, as a file."""
     chunks = desk.export(format, kind=kind, language=read_language(language))
-    return StreamingResponse(
-        chunks, media_type=FORMATS[format].media_type, headers=_saved(f"verdicts.{format}")
-    )
+    return download(chunks, FORMATS[format].media_type, f"verdicts.{format}")
 
 
 @router.get("/agreement")
@@ -92,14 +98,14 @@ def agreement(desk: Desk) -> list[dict[str, Any]]:
 def conflicts(
     desk: Desk, start: Start = 0, limit: Annotated[int, Query(ge=1, le=1000)] = 100
 ) -> list[dict[str, Any]]:
-    """The verdicts on up to `limit` subjects that reviewers answered differently."""
+    """The verdicts on up to `limit` subjects on which no answer has the most votes."""
     return [verdict._asdict() for verdict in desk.conflicts(start, limit)]
 
 
 @router.get("/senses", response_class=Response)
 def new_senses(
     desk: Desk,
-    format: Literal["wn-lmf", "saldo"] = "wn-lmf",
+    format: Literal["wn-lmf", "saldo", "table"] = "wn-lmf",
     language: str = "",
     naming: Name = "",
     extends: str = "",
@@ -107,7 +113,7 @@ def new_senses(
     """Accepted new senses. `extends` names the wordnet, as in oewn:2024, if it is not the one judged in."""
     content = desk.new_senses(format, language=read_language(language), naming=naming, extends=extends)
     media_type, extension = _SENSE_FILES[format]
-    return Response(content, media_type=media_type, headers=_saved(f"new-senses.{extension}"))
+    return download(iter([content]), media_type, f"new-senses.{extension}")
 
 
 @router.post("/samples", status_code=202, dependencies=[needs("submit")])
@@ -125,8 +131,12 @@ def import_labels(
 ) -> dict[str, Any]:
     """Store a table of word, text and senses as verdicts. With a model, also start a run that scores it."""
     file = content_of(form.file)
-    return desk.import_labels(form.request(), *file, reviewer=signed(caller, form.reviewer), key=key)._asdict()
+    choices = form.model_dump(include={"preview", "confirmed", "score"})
+    done = desk.import_labels(form.request(), *file, reviewer=signed(caller, form.reviewer), key=key, **choices)
+    return done._asdict() | {"changes": [change._asdict() for change in done.changes]}
 
 
-def _saved(name: str) -> dict[str, str]:
-    return {"Content-Disposition": f'attachment; filename="{name}"'}
+@router.delete("/labels/{batch}")
+def undo_import(desk: Desk, caller: Reviewer, batch: str, reviewer: str = "") -> dict[str, int]:
+    """Take an import back. The verdicts that it replaced stand again."""
+    return {"removed": desk.undo_import(batch, reviewer=signed(caller, reviewer))}

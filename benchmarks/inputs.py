@@ -1,6 +1,8 @@
 """The real data that benchmarks run on, in the folder SENSEMILL_DATA, else ../shared/data."""
 
+import lzma
 import os
+from itertools import chain
 from pathlib import Path
 
 from sensemill import Store, load_corpus, load_lexicon, load_model, train
@@ -20,6 +22,15 @@ def lexicon(language):
 
 def corpus_files(language):
     return sorted((DATA / "corpora").glob(f"{language}-*"))
+
+
+def half_corpus(language, half, folder):
+    """A file with every other block of 2,000 lines. Half 1 is for fitting, and half 0 for reporting."""
+    files = sorted(corpus_files(language), key=lambda path: "wiki" not in path.name)
+    lines = chain.from_iterable(lzma.open(path) for path in files)  # noqa: SIM115
+    with (path := Path(folder) / f"{language}-{half}.txt").open("wb") as file:
+        file.writelines(line for number, line in enumerate(lines, 1) if number // 2000 % 2 == half)
+    return path
 
 
 def model(language):

@@ -1,16 +1,18 @@
 """`sensemill verdicts`: what reviewers have judged."""
 
 import getpass
+import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from typer import Argument, Option, Typer
+from typer import Argument, Option, Typer, confirm
 
 from cli import running
 from cli.options import Corpus, Encoding, Lang, Lexicon, Method, Model, Out, Server
 from cli.results import ResultFile, destination
 from cli.terminal import say, show_table
+from sensemill.errors import InputError
 from sensemill.language.codes import read_language
 from sensemill.scoring.job import SCORE
 
@@ -43,7 +45,8 @@ def export(
 @app.command()
 def senses(
     format: Annotated[
-        Literal["wn-lmf", "saldo"], Option(help="A wordnet extension, or SALDO rows.")
+        Literal["wn-lmf", "saldo", "table"],
+        Option(help="A wordnet extension, SALDO rows or a dictionary's rows."),
     ] = "wn-lmf",
     lang: Only = "",
     naming: Annotated[str, Option(metavar="N", help="Only those judged in wordnet, oewn, saldo or so.")] = "",
@@ -68,7 +71,7 @@ def agreement(server: Server = "") -> None:
 
 @app.command()
 def conflicts(limit: Annotated[int, Option(min=1, max=1000)] = 100, server: Server = "") -> None:
-    """The newest subjects that reviewers answered differently."""
+    """The newest subjects on which no answer has the most votes."""
     columns = ["kind", "language", "word", "pos", "prototype", "reviewer", "answer", "text"]
     found = _desk(server).conflicts(0, limit)
     show_table(columns, ([getattr(verdict, name) for name in columns] for verdict in found))
@@ -81,18 +84,39 @@ def import_labels(
     lang: Lang = "",
     lexicon: Lexicon = None,
     model: Model = None,
+    score: Annotated[bool, Option("--score", help="Also score the uses, for a report.")] = False,
+    yes: Annotated[bool, Option("--yes", help="Go on though verdicts are replaced or lines rejected.")] = False,
     encoding: Encoding = "",
     server: Server = "",
 ) -> None:
-    """Store labelled uses as verdicts. With --model, also score them for a report."""
+    """Store labelled uses as verdicts. It first says what it would add, replace and reject."""
     runs = running.connect(server)
     request = running.for_runs(runs, running.request_of(SCORE.name, lang, {}, lexicon=lexicon, model=model))
     request = replace(request, encoding=encoding)
-    name = reviewer or ("" if server else getpass.getuser())
-    imported = _desk(server).import_labels(request, *running.read_input(labels), reviewer=name)
-    say(f"Labels stored: {imported.labels:,}.")
+    desk = _desk(server)
+    file = running.read_input(labels)
+    name = _name(reviewer, server)
+    planned = desk.import_labels(request, *file, reviewer=name, preview=True)
+    say(f"Labels: {planned.summary}.")
+    for line, action, word, reason in planned.changes:
+        say(f"{file.name}, line {line}: {action} {word}: {reason}")
+    if planned.changes and not yes and not (sys.stdin.isatty() and confirm("Import?", err=True)):
+        raise InputError("nothing is stored; mend the file, or pass --yes")
+    imported = desk.import_labels(request, *file, reviewer=name, confirmed=True, score=score)
+    if imported.batch:
+        say(f"Stored. `sensemill verdicts undo-import {imported.batch}` takes it back.")
     if imported.run:
         print(running.finish(runs, runs.run(imported.run)).id)
+
+
+@app.command("undo-import")
+def undo_import(
+    batch: Annotated[str, Argument(metavar="IMPORT", help="As the import printed it.")],
+    reviewer: Annotated[str, Option(metavar="NAME", help="Whose labels they are.  [default: yours]")] = "",
+    server: Server = "",
+) -> None:
+    """Take an import back. The verdicts that it replaced stand again."""
+    say(f"Verdicts removed: {_desk(server).undo_import(batch, reviewer=_name(reviewer, server)):,}.")
 
 
 @app.command()
@@ -113,6 +137,11 @@ def sample(
         SCORE.name, lang, {"method": method}, lexicon=lexicon, model=model, corpus=corpus
     )
     print(running.finish(runs, _desk(server).sample(running.for_runs(runs, request), words, size, seed)).id)
+
+
+def _name(reviewer: str, server: str) -> str:
+    """A server knows the token's."""
+    return reviewer or ("" if server else getpass.getuser())
 
 
 def _desk(server: str) -> "Desk | RemoteDesk":

@@ -44,6 +44,10 @@ class Items:
     which: ColumnElement[bool] = field(default_factory=true)
 
 
+def _lemma(row: Any) -> ColumnElement[Any]:
+    return case((row.lemma != "", row.lemma), else_=row.word)
+
+
 def _usual_senses(row: Any) -> Items:
     return Items(
         (row.language, row.lemma, row.pos),
@@ -56,12 +60,12 @@ def _usual_senses(row: Any) -> Items:
 
 def _links(row: Any) -> Items:
     group = case((row.sense == "", "unlinked"), else_="linked")
-    return Items((row.language, row.word, row.prototype), group, row.probability, row.uses)
+    return Items((row.language, _lemma(row), row.prototype), group, row.probability, row.uses)
 
 
 def _uses(row: Any) -> Items:
     return Items(
-        (row.language, row.word, jobs.c.text, jobs.c.start),
+        (row.language, _lemma(row), jobs.c.text, jobs.c.start),
         case((row.unlisted >= LIKELY_UNLISTED, "likely unlisted"), else_="likely listed"),
         func.abs(row.unlisted - LIKELY_UNLISTED),
         row.unlisted,
@@ -77,11 +81,11 @@ def _findings(row: Any) -> Items:
     about = case(
         (row.kind == "unattested sense", row.sense), else_=func.coalesce(cast(row.prototype, Text), row.group)
     )
-    return Items((row.language, row.word, row.kind, about), row.kind, row.score, rank(DISCOVER.name))
+    return Items((row.language, _lemma(row), row.kind, about), row.kind, row.score, rank(DISCOVER.name))
 
 
 def _changes(row: Any) -> Items:
-    identity = (row.language, row.word, literal(CHANGE), row.pos + " " + row.sense + row.group)
+    identity = (row.language, _lemma(row), literal(CHANGE), row.pos + " " + row.sense + row.group)
     return Items(identity, case((row.trend == "", "steady"), else_=row.trend), row.change, row.change)
 
 
@@ -140,6 +144,24 @@ def rows(connection: Connection, kind: str, run_id: int, positions: Sequence[int
     return connection.execute(query.order_by(own.position, own.ordinal)).all()
 
 
+def runs_with(connection: Connection, kind: str, run_ids: Sequence[int], word: str) -> set[int]:
+    """Those of some runs that have a row for a word or lemma. Every row of theirs is read."""
+    own = RESULTS[kind].c
+    return set(connection.scalars(select(own.run_id).distinct().where(own.run_id.in_(run_ids), _is(own, word))))
+
+
+def jobs_with(connection: Connection, kind: str, run_id: int, word: str) -> list[int]:
+    own = RESULTS[kind].c
+    return sorted(
+        connection.scalars(select(own.position).distinct().where(own.run_id == run_id, _is(own, word)))
+    )
+
+
+def _is(row: Any, word: str) -> ColumnElement[bool]:
+    spellings = {word, word.lower(), word.title(), word.upper()}
+    return or_(row.word.in_(spellings), row.lemma.in_(spellings))
+
+
 def has_text(kind: str) -> bool:
     """Whether an item is a word in its job's sentence."""
     return JOBS[kind].reads in ("uses", "text")
@@ -148,7 +170,7 @@ def has_text(kind: str) -> bool:
 def _headword(kind: str) -> ColumnElement[Any]:
     """What an item is listed and searched under. For a word of running text, that is its lemma."""
     own = RESULTS[kind].c
-    return case((own.lemma != "", own.lemma), else_=own.word) if JOBS[kind].reads == "text" else own.word
+    return _lemma(own) if JOBS[kind].reads == "text" else own.word
 
 
 def _shown(kind: str) -> list[ColumnElement[Any]]:

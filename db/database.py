@@ -25,7 +25,7 @@ from sqlalchemy import (
 
 from sensemill.errors import InputError, SensemillError, TransientError
 
-REVISION = "0005"
+REVISION = "0006"
 """The newest migration. Comparing with it spares every command the import of Alembic."""
 
 _POSTGRES_OPTIONS = {

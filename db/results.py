@@ -1,10 +1,10 @@
 """Reads a run's results, a page at a time."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, select
+from sqlalchemy import ColumnElement, Connection, Row, Select, literal, select
 
 from db import browsing
 from db.tables import RESULT_KEY, RESULTS, jobs
@@ -47,11 +47,31 @@ class Results:
 
     def of_jobs(self, connection: Connection, start: int, stop: int) -> StoredRows:
         """The rows of the jobs from `start` up to `stop`, in input order."""
+        return self._rows(connection, lambda position: position.between(start, stop - 1))
+
+    def at(self, connection: Connection, places: Sequence[tuple[int, int]]) -> StoredRows:
+        """The rows of some items in that order, each given by its job and row. An entry has all its senses."""
+        positions = sorted({job for job, _ in places})
+        own = self._table.c
+        ranks = own.rank if "rank" in own else literal(1)
+        where = select(own.position, own.ordinal, ranks).where(
+            own.run_id == self.run_id, own.position.in_(positions)
+        )
+        keys = connection.execute(where.order_by(own.position, own.ordinal)).all()
+        items: dict[tuple[int, int], list[Any]] = {}
+        rows = self._rows(connection, lambda position: position.in_(positions))
+        for (job, ordinal, rank), row in zip(keys, rows, strict=True):
+            if (rank or 1) == 1:
+                item = items[job, ordinal] = []
+            item.append(row)
+        return [row for place in places for row in items.get(place, ())]
+
+    def _rows(self, connection: Connection, is_wanted: Callable[[Any], ColumnElement[bool]]) -> StoredRows:
         position = self._table.c.position
-        query = self._query().where(position.between(start, stop - 1)).order_by(position, self._table.c.ordinal)
+        query = self._query().where(is_wanted(position)).order_by(position, self._table.c.ordinal)
         if self._needs_jobs:
             query = query.join(jobs, jobs.c.position == position)
-            query = query.where(jobs.c.run_id == self.run_id, jobs.c.position.between(start, stop - 1))
+            query = query.where(jobs.c.run_id == self.run_id, is_wanted(jobs.c.position))
         if not self._input:
             return connection.execute(query).all()
         place = self._input.index("text")

@@ -1,5 +1,6 @@
 """What a user sees of runs and jobs. Progress comes from counters, so it costs the same at any size."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -18,6 +19,12 @@ def latest(connection: Connection, limit: int, before: int | None = None) -> lis
     query = select(tables.runs).order_by(tables.runs.c.id.desc()).limit(limit)
     rows = connection.execute(query.where(tables.runs.c.id < before) if before else query).all()
     return [_described(connection, row) for row in rows]
+
+
+def outlines(connection: Connection) -> Sequence[Row[Any]]:
+    """Every run's `id`, `kind`, `title` and `total` in each of its languages, the newest first."""
+    query = select(*tables.runs.c["id", "kind", "title"], *tables.run_languages.c["language", "total"])
+    return connection.execute(query.join(tables.run_languages).order_by(tables.runs.c.id.desc())).all()
 
 
 def active(connection: Connection, limit: int) -> list[Run]:
@@ -79,6 +86,7 @@ def _described(connection: Connection, row: Row[Any]) -> Run:
         },
         **{name: sum(getattr(part, name) for part in parts) for name in ("total", "done", "failed")},  # type: ignore[arg-type]
         languages=parts,
+        earlier=row.earlier,
         notices=row.notices,
         credits=row.credits,
         created_at=iso(row.created_at),

@@ -59,6 +59,7 @@ runs = Table(
     Column("idempotency_key", Text, unique=True),
     *text("digest"),  # of the whole submission, to tell a repeat from a reused key
     *counter("last_turn"),
+    Column("earlier", Integer),  # the run that this one repeats
     Column("created_at", DateTime(timezone=True), nullable=False),
     Column("finished_at", DateTime(timezone=True)),
     sqlite_autoincrement=True,  # a link to a deleted run must never lead to another
@@ -130,6 +131,15 @@ tokens = Table(
     Column("revoked_at", DateTime(timezone=True)),
 )
 
+# A browser that has signed in. Both secrets are known only by their hashes.
+sessions = Table(
+    "sessions",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    *text("token"),
+    Column("expires", Double, nullable=False),
+)
+
 # `request` is the address less the key. A row with a claim has no reply yet: someone is paying for it.
 babelnet_replies = Table(
     "babelnet_replies",
@@ -157,12 +167,23 @@ verdicts = Table(
     *(Column(name, Integer) for name in ("start", "end", "prototype", "run")),
     Column("prior", Double),
     *text("model", "finding", "sense", "examples", "gloss", "descriptor", "subject"),
+    *text("headword", "seen", "inventory", "batch"),
     *text("key"),  # the word in lower case
     Column("standing", Boolean, nullable=False),  # false once its reviewer has replaced it
     Column("created_at", DateTime(timezone=True), nullable=False),
     Index("verdicts_subject", "subject", "reviewer"),
     Index("verdicts_key", "key"),
+    Index("verdicts_inventory", "inventory"),
     sqlite_autoincrement=True,
+)
+
+# The versions of a user's dictionary share a naming. `sample` has hashes of some of a version's senses.
+dictionaries = Table(
+    "dictionaries",
+    metadata,
+    Column("lexicon", Text, primary_key=True),
+    *text("language", "naming"),
+    Column("sample", JSON(none_as_null=True)),
 )
 
 RESULT_KEY = ("run_id", "position", "ordinal")

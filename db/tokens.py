@@ -3,14 +3,15 @@
 import hashlib
 import re
 import secrets
+import time
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, exists, insert, select, update
+from sqlalchemy import Connection, Row, delete, exists, insert, select, update
 
 from db.database import lock_text
-from db.tables import tokens
+from db.tables import sessions, tokens
 from sensemill.errors import InputError, NotFoundError
 
 ROLES = ("read", "review", "submit", "worker", "admin")
@@ -53,6 +54,27 @@ def revoke(connection: Connection, name: str) -> None:
 
 def find(connection: Connection, secret: str) -> Row[Any] | None:
     return connection.execute(select(tokens).where(tokens.c.digest == _digest(secret), _LIVE)).first()
+
+
+def start_session(connection: Connection, secret: str, seconds: float) -> str:
+    """A secret that stands for a token in one browser, until it signs out or the token is revoked."""
+    session = secrets.token_urlsafe(32)
+    now = time.time()
+    connection.execute(delete(sessions).where(sessions.c.expires < now))
+    connection.execute(
+        insert(sessions).values(digest=_digest(session), token=_digest(secret), expires=now + seconds)
+    )
+    return session
+
+
+def of_session(connection: Connection, session: str) -> Row[Any] | None:
+    query = select(tokens).join(sessions, sessions.c.token == tokens.c.digest)
+    is_valid = (sessions.c.digest == _digest(session)) & (sessions.c.expires > time.time())
+    return connection.execute(query.where(is_valid, _LIVE)).first()
+
+
+def end_session(connection: Connection, session: str) -> None:
+    connection.execute(delete(sessions).where(sessions.c.digest == _digest(session)))
 
 
 def any_made(connection: Connection) -> bool:

@@ -1,6 +1,6 @@
 """Opens a job for a batch, with what all jobs do alike: senses go in and out under other tools' names."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
@@ -17,15 +17,18 @@ _REMEMBERED_SENSES = 100_000
 
 def answerer(kind: JobKind, inputs: "Inputs", options: Any) -> AnswerBatch:
     """The function from a batch of a job's inputs to the rows of each."""
-    if listed := getattr(options, "listed", None):
-        options = replace(options, listed=_in_own_ids(listed, inputs))
+    if getattr(options, "listed", None):
+        options = replace(options, listed=listed_in(options, inputs))
     answer = kind.open(inputs, options)
     if kind.reads in ("words", "uses") and inputs.lexicon_id:
         answer = _taking_names(answer, kind, inputs, options)
     return _giving_names(answer, inputs) if getattr(options, "ids", False) else answer
 
 
-def _in_own_ids(listed: Mapping[str, Sequence[str]], inputs: "Inputs") -> dict[str, list[str]]:
+def listed_in(options: Any, inputs: "Inputs") -> dict[str, list[str]]:
+    """The option `listed` in the lexicon's own ids. Empty for a job that has no such option."""
+    if not (listed := getattr(options, "listed", None)):
+        return {}
     ids = inputs.sense_names.ids_of(name for names in listed.values() for name in names)
     return {word: [ids.get(name, name) for name in names] for word, names in listed.items()}
 

@@ -84,6 +84,7 @@ class Run:
     error: str | None = None
     waiting: str | None = None
     activity: str | None = None
+    earlier: int | None = None  # the run that this one repeats
 
     @property
     def active(self) -> bool:

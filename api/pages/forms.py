@@ -1,6 +1,7 @@
 """What the forms that start a run have in common."""
 
-from dataclasses import fields
+import hashlib
+from dataclasses import asdict, fields
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -12,6 +13,7 @@ from sensemill.errors import InputError
 from sensemill.jobs import JOBS
 from sensemill.kinds import JobKind
 from sensemill.options import Shape, default_of, shape_of
+from sensemill.resources.sources import digest_of
 from sensemill.runs import RESOURCE_KINDS, InputFile, Request, ResourceInfo
 from workers.service.service import Service
 
@@ -43,7 +45,7 @@ def _option_fields() -> list[OptionField]:
         for declared in fields(kind.options):
             name = declared.name
             description = declared.metadata["description"]
-            if (shape := shape_of(declared)).many:
+            if (shape := shape_of(declared)).many or declared.metadata["flags"] == ():
                 continue
             is_taken = any(name == other for other, _ in found)
             key = f"{kind.name}_{name}" if is_taken else name
@@ -67,6 +69,8 @@ class RunForm(BaseModel):
     corpus: str = ""
     encoder: str = ""
     against: str = ""
+    encoding: str = ""
+    key: str = Field("", max_length=100)  # new with each showing of the form
     title: str = Field("", max_length=500)
 
     def request(self, kind: JobKind, title: str = "") -> Request:
@@ -74,14 +78,27 @@ class RunForm(BaseModel):
             raise InputError("choose a model; one can be trained or uploaded under Resources")
         refs: dict[str, Any] = {role: [ref] for role in kind.roles if (ref := getattr(self, role))}
         typed = self.model_extra or {}
+        own = {name.removeprefix("lexicon_"): ref for name, ref in typed.items() if name.startswith("lexicon_")}
+        if own:  # a mixed list has a field for each language
+            refs["lexicon"] = [f"{language}={ref}" for language, ref in own.items() if ref]
         options = {
             field.name: field.value_of(typed[field.key])
             for field in OPTION_FIELDS
             if kind.name in field.kinds and typed.get(field.key)
         }
         return Request(
-            kind=kind.name, lang=self.lang, options=options, title=self.title.strip() or title, **refs
+            kind=kind.name,
+            lang=self.lang,
+            options=options,
+            title=self.title.strip() or title,
+            encoding=self.encoding,
+            **refs,
         )
+
+    def key_for(self, request: Request, source: InputFile | None = None) -> str:
+        """The same for a second click, and another if the form was changed in between."""
+        content = hashlib.sha256(source.data if source else b"").hexdigest()
+        return self.key and digest_of([self.key, asdict(request), content])
 
 
 class ListForm(BaseModel):
@@ -107,9 +124,9 @@ def _listed(service: Service, *contents: object) -> list[ResourceInfo]:
     return service.resources()
 
 
-def choices(service: Service) -> dict[str, list[ResourceInfo]]:
-    """The resources of each kind. A catalogue entry that is stored already comes once, under its name."""
+def choices(service: Service, *chosen: str) -> dict[str, list[ResourceInfo]]:
+    """The resources of each kind. A stored catalogue entry comes once, unless it is `chosen`."""
     listed = resources(service)
     catalogued = {info.title for info in listed if not info.id}
-    shown = [info for info in listed if info.names or info.title not in catalogued]
+    shown = [info for info in listed if info.names or info.id in chosen or info.title not in catalogued]
     return {kind: [info for info in shown if info.kind == kind] for kind in RESOURCE_KINDS}

@@ -36,7 +36,9 @@ def queue(
     item = (place := _place(at) or turn.place) and desk.item(run, *place)
     with desk.database.read() as connection:
         last = verdicts.newest(connection, 1, reviewer=reviewer, run=run.id)
-        given = verdicts.standing(connection, subjects=[item.subject]) if item else []
+        given = (
+            verdicts.standing(connection, subjects=[item.subject], without=selection.outdated) if item else []
+        )
     context = {
         "run": run,
         "wanted": asdict(wanted),
@@ -45,13 +47,21 @@ def queue(
     }
     context["whole"] = is_current(selection.index, run) and not run.active
     if not item:
-        return page(request, "finished", **context)
+        ties = len(Selection(desk, run, replace(wanted, judged="conflict", sort="input")))
+        failure = desk.service.failures(run.id, 0, 1) if run.failed else []
+        return page(
+            request, "finished", ties=ties, groups=selection.index.group_sizes, failure=failure, **context
+        )
     own = [verdict for verdict in given if verdict.reviewer == reviewer]
     # Others' verdicts would sway a first answer, and so inflate agreement.
     seen = {"own": own[0] if own else None, "given": given if own or again else []}
-    shares = item.shares()
-    senses = sorted(item.senses(), key=lambda sense: -shares.get(sense.id, 0))
-    shown = {"item": item, "row": item.row, "shares": shares, "senses": senses, "keys": _SENSE_KEYS}
+    shown = {
+        "item": item,
+        "row": item.row,
+        "shares": item.shares(),
+        "senses": item.senses(),
+        "keys": _SENSE_KEYS,
+    }
     return page(request, "queue", **context, **seen, **shown)
 
 
@@ -67,10 +77,10 @@ def judge(
     gloss: Text = "",
     descriptor: Text = "",
     pos: Text = "",
+    headword: Text = "",
 ) -> Response:
-    desk.judge(
-        run_id, job, answer, row=row, reviewer=reviewer_of(request), gloss=gloss, descriptor=descriptor, pos=pos
-    )
+    entry = {"gloss": gloss, "descriptor": descriptor, "pos": pos, "headword": headword}
+    desk.judge(run_id, job, answer, row=row, reviewer=reviewer_of(request), repeats=True, **entry)
     return redirect(f"/desk/runs/{run_id}/review", **asdict(wanted), after=f"{job}.{row}")
 
 

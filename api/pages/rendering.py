@@ -1,5 +1,7 @@
 """What all pages share: their templates, their headers, and errors shown as pages."""
 
+import re
+import secrets
 from collections.abc import Callable, Coroutine
 from functools import partial
 from pathlib import Path
@@ -7,26 +9,24 @@ from typing import Any
 from urllib.parse import unquote
 
 from fastapi import APIRouter, Request, Response
-from fastapi.exceptions import RequestValidationError
-from fastapi.responses import HTMLResponse, RedirectResponse
+from fastapi.responses import HTMLResponse, JSONResponse, RedirectResponse
 from fastapi.routing import APIRoute
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from starlette.exceptions import HTTPException
 
-from api import errors
 from api.access import needs
 from api.pages import wording
-from sensemill.errors import SensemillError
+from sensemill import limits
+from sensemill.files.writing import usable_formats
 from sensemill.jobs import JOBS
 from sensemill.records import examples_in
 from sensemill.resources.sources import digest_of, file_digest
-from sensemill.review.verdicts import consensus
+from sensemill.review.verdicts import consensus, prevailing
 
 NAME_COOKIE = "sensemill_reviewer"
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; "
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
-    "Cache-Control": "private, no-cache",
+    "Cache-Control": "no-store",
 }
 
 _TEMPLATES = Environment(
@@ -39,11 +39,14 @@ _TEMPLATES = Environment(
     extensions=["jinja2.ext.do"],
 )
 _TEMPLATES.filters |= {name: getattr(wording, name) for name in wording.FILTERS}
-_TEMPLATES.filters |= {"consensus": consensus, "examples": examples_in}
+_TEMPLATES.filters |= {"consensus": consensus, "prevailing": prevailing, "examples": examples_in}
 _TEMPLATES.globals |= {
     "url": wording.url,
     "zip": zip,
     "jobs": JOBS,
+    "languages": wording.LANGUAGES,
+    "formats": [pair for pair in wording.FORMAT_NAMES.items() if pair[0] in usable_formats()],
+    "new_key": partial(secrets.token_hex, 8),
     # A new version's files must not come from the browser's cache.
     "assets": digest_of([file_digest(path) for path in sorted(Path(__file__).with_name("static").iterdir())])[
         :8
@@ -69,32 +72,35 @@ def redirect(path: str, **query: Any) -> RedirectResponse:
     return RedirectResponse(wording.url(path, **query), 303)
 
 
+def error_for_people(request: Request, message: str, status: int) -> Response | None:
+    """A page for a browser, and plainer words for the pages' script. Programs get the API's own reply."""
+    if "text/html" in request.headers.get("accept", ""):
+        if message == "Not Found":
+            message = "there is no page at this address"
+        return page(
+            request,
+            "error",
+            status,
+            message=re.sub(r"^(query|body|path)\.", "", message),
+            missing=status == 404,
+        )
+    if request.url.path.startswith("/desk/"):
+        return JSONResponse({"detail": wording.for_people(message)}, status)
+    return None
+
+
 class PageRoute(APIRoute):
-    """Shows a browser an error as a page. The pages' script asks for JSON, and gets the API's reply."""
+    """Lets a pasted text be as large as a file."""
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
 
-        async def handle_for_people(request: Request) -> Response:
-            try:
-                return await handle(request)
-            except (SensemillError, HTTPException, RequestValidationError) as error:
-                status, message = _explained(error)
-                if status < 400 or "text/html" not in request.headers.get("accept", ""):
-                    raise
-                message = message.encode("utf-8", "replace").decode()
-                return page(request, "error", status, message=message, missing=status == 404)
+        async def handle_large(request: Request) -> Response:
+            if request.method == "POST":
+                await request.form(max_part_size=limits.TABLE_BYTES)  # the request keeps what it has read
+            return await handle(request)
 
-        return handle_for_people
-
-
-def _explained(error: SensemillError | HTTPException | RequestValidationError) -> tuple[int, str]:
-    if isinstance(error, SensemillError):
-        return errors.status_of(error), str(error)
-    if isinstance(error, HTTPException):
-        return error.status_code, error.detail
-    first = error.errors()[0]
-    return 422, f"{first['loc'][-1]}: {first['msg']}"
+        return handle_large
 
 
 page_router = partial(APIRouter, route_class=PageRoute, dependencies=[needs("read")])

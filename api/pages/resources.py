@@ -11,7 +11,6 @@ from api.context import Runs
 from api.gate import body_up_to
 from api.pages.forms import choices, resources
 from api.pages.rendering import page, page_router, redirect
-from api.pages.wording import LANGUAGES
 from sensemill import limits, runs
 from sensemill.arrays import Strings
 from sensemill.errors import InputError
@@ -30,23 +29,26 @@ _SHOWN = 12
 @router.get("")
 def overview(request: Request, service: Runs) -> Response:
     stored = [info for info in resources(service) if info.id and info.kind in (*runs.RESOURCE_KINDS, "damaged")]
-    return page(request, "resources", stored=stored, choices=choices(service), languages=LANGUAGES)
+    return page(request, "resources", stored=stored, choices=choices(service))
 
 
 @router.post("", dependencies=[needs("submit"), body_up_to(limits.UPLOAD_BYTES)])
 def upload(
-    request: Request, service: Runs, kind: Text, files: list[UploadFile], name: Text = "", lang: Text = ""
+    request: Request,
+    service: Runs,
+    kind: Text,
+    files: list[UploadFile],
+    name: Text = "",
+    lang: Text = "",
+    encoding: Text = "",
 ) -> Response:
     store = service.backend.store
     sources = []
     for file in files:
         if not file.filename:
             raise InputError("choose a file")
-        with uploads.receiving(store) as receiver:
-            for chunk in iter(partial(file.file.read, 1 << 20), b""):
-                receiver.add(chunk)
-        sources.append(uploads.assemble(store, {file.filename: receiver.digest}))
-    added = service.add_resource(kind, sources, name=name.strip(), lang=lang)
+        sources.append(uploads.of_file(store, file.filename, iter(partial(file.file.read, 1 << 20), b"")))
+    added = service.add_resource(kind, sources, name=name.strip(), lang=lang, encoding=encoding)
     if added.notices:
         return _resource_page(request, service, added.id, added.notices)
     return redirect(f"/desk/resources/{added.id}")
@@ -66,7 +68,9 @@ def resource(request: Request, service: Runs, id: str) -> Response:
 def _resource_page(request: Request, service: Service, id: str, notices: list[str]) -> Response:
     counts, rows = _contents(service.stored(id))
     info = service.describe(id)
-    return page(request, "resource", info=info, counts=counts, rows=rows, notices=notices)
+    return page(
+        request, "resource", info=info, counts=counts, rows=rows, notices=notices, choices=choices(service)
+    )
 
 
 @router.post("/{id}/delete", dependencies=[needs("admin")])

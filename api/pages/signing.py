@@ -32,8 +32,8 @@ def sign_in(request: Request, caller: Anyone, token: Text = "", next: Text = "/"
 
 
 @router.post("/sign-out")
-def sign_out(caller: Anyone) -> Response:
-    access.sign_out(response := redirect(access.SIGN_IN))
+def sign_out(request: Request, caller: Anyone) -> Response:
+    access.sign_out(request, response := redirect(access.SIGN_IN))
     return response
 
 

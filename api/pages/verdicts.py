@@ -1,22 +1,41 @@
-"""All verdicts: who gave how many, how far they agree, and where they conflict."""
+"""All verdicts: who gave how many, how far they agree, where they conflict, and the senses that they add."""
 
 from contextlib import suppress
+from typing import Annotated, Literal
 
-from fastapi import Request, Response
+from fastapi import Form, Query, Request, Response
 
-from api.context import Desk, Start
-from api.pages.rendering import page, page_router, redirect
+from api import access
+from api.access import needs
+from api.context import LARGEST, Desk, Start
+from api.pages.rendering import page, page_router, redirect, reviewer_of
+from api.verdicts import signed
 from db import verdicts
+from db.status import iso
 from sensemill.errors import NotFoundError
 from sensemill.review.verdicts import by_subject
+from workers.review.additions import additions, join
+from workers.service.repeating import repeat
 
 router = page_router(prefix="/desk/verdicts")
 
+Text = Annotated[str, Form()]
+Number = Annotated[int, Form(ge=0, le=LARGEST)]
 _SHOWN = 15
 
 
 @router.get("")
-def overview(request: Request, desk: Desk, start: Start = 0) -> Response:
+def overview(
+    request: Request,
+    desk: Desk,
+    start: Start = 0,
+    skip: Start = 0,
+    q: Annotated[str, Query(max_length=500, pattern="^[^\\x00]*$")] = "",
+    answer: Literal["", "accepted", "rejected", "unlisted", "unclear"] = "",
+) -> Response:
+    """`start` counts the conflicts, and `skip` the verdicts that were searched for."""
+    added = additions(desk.service.backend)
+    filters = {"words": [q] if q.strip() else None, "answer": answer}
     with desk.database.read() as connection:
         total, disputed = verdicts.conflicts(connection, start, _SHOWN)
         return page(
@@ -24,13 +43,50 @@ def overview(request: Request, desk: Desk, start: Start = 0) -> Response:
             "verdicts",
             counts=verdicts.counts(connection),
             agreement=verdicts.agreement(connection),
-            accepted=verdicts.accepted(connection),
-            recent=[[verdict] for verdict in verdicts.newest(connection, _SHOWN)],
+            additions=added,
+            titles={
+                own.lexicon: desk.store.opened(own.lexicon).meta["title"]
+                for own in added
+                if own.lexicon in desk.store
+            },
+            imports=[
+                own._asdict() | {"created_at": iso(own.created_at)} for own in verdicts.imports(connection)
+            ],
+            recent=[[verdict] for verdict in verdicts.newest(connection, _SHOWN, start=skip, **filters)],
+            found=verdicts.count(connection, **filters),
+            search={"q": q, "answer": answer},
+            skip=skip,
             conflicts=list(by_subject(disputed).values()),
             total=total,
             start=start,
             step=_SHOWN,
         )
+
+
+@router.post("/undo", dependencies=[needs("review")])
+def take_back(request: Request, desk: Desk, verdict: Number, reviewer: Text, next: Text = "/") -> Response:
+    desk.undo(verdict, reviewer=signed(request.state.caller, reviewer))
+    return redirect(access.own_path(next))
+
+
+@router.post("/adopt", dependencies=[needs("review")])
+def adopt(request: Request, desk: Desk, verdict: Number) -> Response:
+    desk.adopt(verdict, reviewer=reviewer_of(request))
+    return redirect("/desk/verdicts")
+
+
+@router.post("/join", dependencies=[needs("review"), needs("submit")])
+def join_lexicon(desk: Desk, language: Text, naming: Text) -> Response:
+    """Then the run in which the last sense was accepted is run again, if it is still here."""
+    backend = desk.service.backend
+    lexicon = join(backend, language, naming).resource.id
+    (added,) = additions(backend, language, naming)
+    with suppress(NotFoundError):
+        run = desk.service.run(
+            max((own.verdict for own in added.senses), key=lambda own: own.created_at).run or 0
+        )
+        return redirect(f"/desk/runs/{repeat(desk.service, run, {language: lexicon}).id}/changes")
+    return redirect(f"/desk/resources/{lexicon}")
 
 
 @router.get("/{subject}")
@@ -48,4 +104,4 @@ def revisit(desk: Desk, subject: str) -> Response:
                 )
     if not given:
         raise NotFoundError("no verdict stands on this")
-    return redirect("/desk/word", language=given[0].language, word=given[0].word)
+    return redirect("/desk/verdicts", q=given[0].word)

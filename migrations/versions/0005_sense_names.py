@@ -1,4 +1,4 @@
-"""Store each sense's other names, and give languages the codes that people use."""
+"""Store each sense's other names."""
 
 import sqlalchemy as sa
 from alembic import op

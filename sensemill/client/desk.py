@@ -3,9 +3,10 @@
 import dataclasses
 from collections.abc import Iterator, Sequence
 from typing import Any
+from urllib.parse import quote
 
 from sensemill.client.http import Connection, as_form
-from sensemill.review.verdicts import Agreement, Imported, Verdict
+from sensemill.review.verdicts import Agreement, Imported, LabelChange, Verdict
 from sensemill.runs import InputFile, Request, Run
 
 
@@ -16,7 +17,7 @@ class RemoteDesk:
         self._server = server
 
     def judge(self, run_id: int, job: int, answer: str, **fields: Any) -> Verdict:
-        """Give a verdict on a job's `row`, from 0. A new sense takes `gloss`, `descriptor` and `pos`."""
+        """Judge a job's `row`, from 0. A new sense takes `gloss`, `descriptor`, `pos` and `headword`."""
         body = {"run": run_id, "job": job, "answer": answer, **fields}
         return Verdict(**self._server.json("POST", "/verdicts", json=body))
 
@@ -35,10 +36,19 @@ class RemoteDesk:
         body = dataclasses.asdict(request) | {"words": list(words), "size": size, "seed": seed}
         return Run.from_json(self._server.submit("/verdicts/samples", json=body))
 
-    def import_labels(self, request: Request, data: bytes, name: str, *, reviewer: str = "") -> Imported:
-        """Store labelled uses as verdicts. With a model, also start a run that scores them."""
-        form = as_form(request, InputFile(data, name), reviewer=reviewer)
-        return Imported(**self._server.submit("/verdicts/labels", **form))
+    def import_labels(
+        self, request: Request, data: bytes, name: str, *, reviewer: str = "", **choices: bool
+    ) -> Imported:
+        """Store labelled uses as verdicts. The choices are `preview`, `confirmed` and `score`."""
+        fields = {choice: str(value).lower() for choice, value in choices.items()}
+        form = as_form(request, InputFile(data, name), reviewer=reviewer, **fields)
+        imported = Imported(**self._server.submit("/verdicts/labels", **form))
+        changes: Any = imported.changes
+        return imported._replace(changes=[LabelChange(**change) for change in changes])
+
+    def undo_import(self, batch: str, *, reviewer: str = "") -> int:
+        path = f"/verdicts/labels/{quote(batch, safe='')}"
+        return self._server.json("DELETE", path, params={"reviewer": reviewer})["removed"]
 
     def export(self, format: str = "tsv", **filters: str) -> Iterator[bytes]:
         """A file of the verdicts that stand, or of those of one `kind` or `language`."""

@@ -129,7 +129,17 @@ class Comparer:
                 own_uses.leanings[side] = self._surveys[0].on_topic(entry, own_uses.take(side)).leanings
             counts: dict[str, Any] = dict(zip(("uses", "against_uses"), map(len, sides.places), strict=True))
             rows += [
-                Change(typed.word, pos, "ok", change, low, high, language=self._language, **counts | own)
+                Change(
+                    typed.word,
+                    pos,
+                    "ok",
+                    change,
+                    low,
+                    high,
+                    language=self._language,
+                    lemma=word.lemma,
+                    **counts | own,
+                )
                 for own in row_columns(entry, sides._replace(uses=own_uses), expected)
             ]
         return rows

@@ -56,6 +56,7 @@ class Change(NamedTuple):
     against_examples: str = ""
     group: str = ""
     language: str = ""
+    lemma: str = ""
     sense_key: str = ""
     synset_name: str = ""
     ili: str = ""

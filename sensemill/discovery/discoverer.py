@@ -6,8 +6,9 @@ from typing import Self
 from sensemill.discovery.headwords import HeadwordFinder
 from sensemill.discovery.job import DiscoverOptions, Finding, shown
 from sensemill.discovery.rejections import Rejections
-from sensemill.discovery.senses import ClassUses, SenseFinder, by_class
+from sensemill.discovery.senses import SenseFinder
 from sensemill.discovery.signs import SignReader
+from sensemill.discovery.suspects import ClassUses, Suspect, by_class, suspects_of
 from sensemill.discovery.thesaurus import Thesaurus
 from sensemill.evidence.candidates import Candidates
 from sensemill.evidence.expected import Expectations, LexiconExpectations
@@ -21,8 +22,8 @@ from sensemill.records import Word
 from sensemill.scoring.scorer import Scorer
 
 LOOKS = (10, 30, 80)
-DOUBTS = (0.1, 0.4)
-"""After each look, how likely some group must be to be unlisted, for more to be read."""
+_FIRST_DOUBT = 0.1  # after the first look, more is read if some group is so likely to be unlisted
+_SECOND_DOUBT = 0.1  # and after the second, if one is so likely to be a missing sense
 
 _FURTHER = 0.6  # a word's further findings often repeat its first
 
@@ -39,7 +40,8 @@ class Discoverer:
         self.inventory = scorer.inventory
         self.survey = survey
         thesaurus = Thesaurus(scorer.inventory.finder, self.survey.evidence, scorer.concordance.corpora)
-        self.senses = SenseFinder(thesaurus, self._signs, options)
+        self.thesaurus = thesaurus
+        self._senses = SenseFinder(thesaurus, self._signs, options)
         self._headwords = HeadwordFinder(self.survey, thesaurus, self._signs, options)
         self._rejections = Rejections(options.rejected, scorer, survey.evidence.encoder)
 
@@ -81,8 +83,11 @@ class Discoverer:
 
         def in_doubt(number: int, uses: Surveyed) -> bool:
             parts = self._by_class(words[listed[number]], uses)
-            doubt = DOUBTS[len(uses.sample) > LOOKS[0]]
-            return any(group.unlisted >= doubt for part in parts for group in part.groups)
+            if len(uses.sample) <= LOOKS[0]:
+                return any(group.unlisted >= _FIRST_DOUBT for part in parts for group in part.groups)
+            return any(
+                own.probability >= _SECOND_DOUBT for own in self._suspects(candidates[listed[number]], parts)
+            )
 
         # An absence shows only in many uses, whatever the first ones are.
         looks = (SAMPLED,) if set(self._options.kinds) == {"unattested sense"} else LOOKS
@@ -96,7 +101,8 @@ class Discoverer:
         for place, row in zip(unknown, rows, strict=True):
             found[place] = self._unrejected(candidates[place], [row])
         return [
-            shown(found[place], self._language, word.word, self._options) for place, word in enumerate(words)
+            shown(found[place], self._language, word.word, candidates[place].lemma, self._options)
+            for place, word in enumerate(words)
         ]
 
     def _why_unjudged(self, word: Candidates, total: int, *, is_function: bool) -> str:
@@ -104,24 +110,30 @@ class Discoverer:
             return "function_word"
         if not len(word.senses) and not (total and self._signs.could_be_headword(word.lemma)):
             return "unknown"
-        return "too_rare" if total < self._options.min_uses else ""
+        if total < self._options.min_uses:
+            return "too_rare"
+        # Where "work in" fits no sense of that entry, it is only the verb before a place.
+        return "no_finding" if len(word.senses) and self._signs.has_function_word(word.lemma) else ""
 
     def _by_class(self, word: Word, uses: Surveyed) -> list[ClassUses]:
         asked = class_of(read_pos(word.pos, self._language), self._language)
         return by_class(uses, [asked] if asked in OPEN_CLASSES else OPEN_CLASSES)
 
+    def _suspects(self, word: Candidates, parts: Sequence[ClassUses]) -> Iterable[Suspect]:
+        return suspects_of(word, parts, self.thesaurus, self.survey.evidence)
+
     def _about_senses(self, typed: Word, word: Candidates, uses: Surveyed) -> list[Finding]:
         parts = self._by_class(typed, uses)
         suspects = [
-            own for own in self.senses.suspects(word, parts) if not self._rejections.has_group(word.lemma, own)
+            own for own in self._suspects(word, parts) if not self._rejections.has_group(word.lemma, own)
         ]
-        findings = self._unrejected(word, [self.senses.missing(typed.word, word, own) for own in suspects])
+        findings = self._unrejected(word, [self._senses.missing(typed.word, word, own) for own in suspects])
         findings.sort(key=lambda row: -(row.score or 0))
         findings[1:] = [row._replace(score=_FURTHER * (row.score or 0)) for row in findings[1:]]
         for within in [part for part in parts if len(part.uses.sample) > LOOKS[-2]]:
             (expected,) = self._expectations.of([word])
             on_topic = within._replace(uses=self.survey.on_topic(word, within.uses))
-            findings += self._unrejected(word, self.senses.unattested(typed.word, word, on_topic, expected))
+            findings += self._unrejected(word, self._senses.unattested(typed.word, word, on_topic, expected))
         return findings
 
     def _unrejected(self, word: Candidates, rows: Iterable[Finding | None]) -> list[Finding]:

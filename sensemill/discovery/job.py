@@ -98,6 +98,7 @@ class Finding(NamedTuple):
     substitutes: str = ""
     nearest: str = ""
     group: str = ""
+    lemma: str = ""
     sense_key: str = ""
     synset_name: str = ""
     ili: str = ""
@@ -105,10 +106,13 @@ class Finding(NamedTuple):
     english_synonyms: str = ""
 
 
-def shown(findings: Sequence[Finding], language: str, word: str, options: DiscoverOptions) -> list[Finding]:
+def shown(
+    findings: Sequence[Finding], language: str, word: str, lemma: str, options: DiscoverOptions
+) -> list[Finding]:
     """A word's rows of the kinds that are asked for, or else one that says that it has none."""
     wanted = {"", *options.kinds}  # a row with a status has no kind
-    return [row for row in findings if row.kind in wanted] or [Finding(language, word, "no_finding")]
+    kept = [row._replace(lemma=lemma) for row in findings if row.kind in wanted]
+    return kept or [Finding(language, word, "no_finding", lemma=lemma)]
 
 
 def _choose(choice: "Choice", options: DiscoverOptions) -> "Chosen":

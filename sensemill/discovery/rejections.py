@@ -7,7 +7,7 @@ import numpy as np
 
 from sensemill.arrays import Array
 from sensemill.discovery.job import Finding, Rejection
-from sensemill.discovery.senses import Suspect
+from sensemill.discovery.suspects import Suspect
 from sensemill.encoders.encoder import Encoder, marked
 from sensemill.evidence.groups import ALIKE
 from sensemill.language.spelling import key_of

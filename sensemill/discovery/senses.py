@@ -1,7 +1,9 @@
 """Findings about a listed word: groups of its uses that fit none of its senses, and senses with no use."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from difflib import SequenceMatcher
+from typing import Any
 
 import numpy as np
 
@@ -11,64 +13,26 @@ from sensemill.discovery.entries import entry_columns
 from sensemill.discovery.job import DiscoverOptions, Finding
 from sensemill.discovery.phrases import fixed_phrase
 from sensemill.discovery.signs import SignReader
-from sensemill.discovery.thesaurus import NearSense, Thesaurus
+from sensemill.discovery.suspects import ClassUses, Suspect
+from sensemill.discovery.thesaurus import Thesaurus
 from sensemill.encoders.encoder import WORD_CLASSES
 from sensemill.evidence.candidates import Candidates
 from sensemill.evidence.census import listed_shares
-from sensemill.evidence.expected import Expected, word_classes
+from sensemill.evidence.expected import Expected, classes_of_tags
 from sensemill.evidence.groups import (
-    FEWEST_MEMBERS,
-    Group,
-    group_signs,
-    groups_of,
     key_of_group,
     unlisted_by_use,
 )
-from sensemill.evidence.survey import Surveyed
-from sensemill.language.tags import NAME, OPEN_CLASSES
+from sensemill.language.tags import NAME
 
-# The log-odds that a group is a missing sense are these weights times `finding_signs`.
-# scripts/fit_discovery.py fits them.
-WEIGHTS = (4.28, -1.65, 1.98, -0.3, -7.15, 1.87, 1.09)
-FAINTEST = 0.05  # a finding that scores less is dropped
+FAINTEST = 0.05  # a group that is less likely to be a missing sense is dropped
 
-WORTH_WEIGHING = 0.03  # the least probability of being unlisted
-_RIVALS = 3
+_FEW_USES = 3  # a group of so many counts half
+_ONE_FORM = 0.8  # of a group's uses
+_SPELLED_ALIKE = 0.75
+_LIKELY_MISREAD = 0.2  # what is left of the score of a group that may be another word's
 _UNATTESTED = 0.05  # the interval of an unattested sense's share lies below this
 _EXPECTED = 0.1  # and the lexicon gives it at least this share, or its absence is no news
-
-
-class ClassUses(NamedTuple):
-    """A word's uses in one word class, and their groups."""
-
-    word_class: str
-    uses: Surveyed
-    groups: list[Group]
-
-
-class Suspect(NamedTuple):
-    """A group that may be a missing sense, with the `nearest` senses of other words."""
-
-    within: ClassUses
-    group: Group
-    nearest: list[NearSense]
-    signs: list[float]
-
-    @property
-    def probability(self) -> float:
-        return float(1 / (1 + np.exp(-np.dot(WEIGHTS, self.signs))))
-
-
-def by_class(uses: Surveyed, wanted: Sequence[str] = OPEN_CLASSES) -> list[ClassUses]:
-    """As `mfs` counts them, so a use of doubtful class is in two."""
-    parts = ((name, uses.of_classes(np.array(word_classes(name)))) for name in wanted)
-    return [ClassUses(name, own, groups_of(own)) for name, own in parts if len(own.sample)]
-
-
-def finding_signs(within: ClassUses, group: Group, nearest: Sequence[NearSense]) -> list[float]:
-    """A meaning is near some other word's sense, and a mere topic or a run of odd uses is near none."""
-    rivals = [near.log_odds for near in nearest[:_RIVALS]] or [0]
-    return [*group_signs(group.fit, len(group.members), len(within.uses.sample)), float(np.mean(rivals))]
 
 
 class SenseFinder:
@@ -80,16 +44,8 @@ class SenseFinder:
         self._options = options
         self._language = thesaurus.lexicon.language
 
-    def suspects(self, word: Candidates, parts: Sequence[ClassUses]) -> Iterator[Suspect]:
-        for within in parts:
-            for group in within.groups:
-                is_its_class = _likeliest_class(within.uses.classes[group.members]) == within.word_class
-                if is_its_class and len(group.members) >= FEWEST_MEMBERS and group.unlisted >= WORTH_WEIGHING:
-                    nearest = self._thesaurus.nearest(word.lemma, group.centre, within.word_class)
-                    yield Suspect(within, group, nearest, finding_signs(within, group, nearest))
-
     def missing(self, typed: str, word: Candidates, suspect: Suspect) -> Finding | None:
-        (word_class, uses, _), group, nearest, _ = suspect
+        (word_class, uses, _), group, nearest, *_ = suspect
         extent = measures.extent(len(group.members) / len(uses.sample), len(uses.sample), uses.sample.total)
         # A verdict that gives the uses a sense has lowered their group's own probability.
         score = suspect.probability * (1 - uses.decided[group.members, :-1].sum(axis=1).mean())
@@ -106,6 +62,10 @@ class SenseFinder:
         kind = signs.kind("missing multiword" if phrase else "missing sense")
         places = measures.places_of(uses.sample, group.members)
         score *= min(1, places / len(group.members) * 2) * (signs.plain if kind.startswith("missing") else 1)
+        score *= len(group.members) / (len(group.members) + _FEW_USES)
+        forms = [use.text[use.start : use.end] for use in sentences]
+        if kind == "missing sense" and _may_be_misread(word, suspect, forms, classes_of_tags(word.lexicon)):
+            score *= _LIKELY_MISREAD
         assert group.nearest is not None
         return Finding(
             self._language,
@@ -140,9 +100,20 @@ class SenseFinder:
                 )
 
 
-def _likeliest_class(classes: Array) -> str:
-    sums = classes.sum(axis=0) @ np.array([word_classes(name) for name in OPEN_CLASSES]).T
-    return OPEN_CLASSES[sums.argmax()]
+def _may_be_misread(word: Candidates, suspect: Suspect, forms: Sequence[str], classes: Array) -> bool:
+    """Whether the uses may be those of another word, or of another class than the encoder's.
+
+    A lemmatiser takes Swedish vann for a form of vanna, and the encoder takes "presiding" for an adjective.
+    """
+    lemma = word.lemma.lower()
+    word_class = suspect.within.word_class
+    counts = Counter(map(str.lower, forms))
+    has_one_form = max(counts.values()) >= _ONE_FORM * len(forms)
+    if not classes[word.lexicon.entry_tags[word.entries], WORD_CLASSES.index(word_class)].any():
+        return word_class in ("a", "r") or has_one_form
+    rivals = (near.lemma.split()[0].lower() for near in suspect.nearest[:2])
+    has_twin = any(SequenceMatcher(None, lemma, rival).ratio() >= _SPELLED_ALIKE for rival in rivals)
+    return lemma not in counts and (has_twin or (has_one_form and not next(iter(counts)).startswith(lemma)))
 
 
 def _sense(word: Candidates, place: int) -> dict[str, Any]:

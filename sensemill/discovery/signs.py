@@ -7,7 +7,7 @@ from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple, Self
 
-from sensemill.language.grammar import CAPITALISED_NOUNS
+from sensemill.language.grammar import CAPITALISED_NOUNS, grammar_of
 from sensemill.language.lemmas import frequencies
 from sensemill.language.segmenting import is_short
 from sensemill.language.spelling import stop_words
@@ -91,6 +91,11 @@ class SignReader:
 
     def could_be_headword(self, word: str) -> bool:
         return word.replace("-", "").isalpha() and word.lower() not in self._function_words
+
+    def has_function_word(self, phrase: str) -> bool:
+        words = phrase.lower().split()
+        closed = (self._stop, grammar_of(self._lexicon.language).function_words)
+        return len(words) > 1 and any(word in own for word in words for own in closed)
 
     def of_uses(self, word: str, uses: Sequence[Use]) -> Signs:
         places = [_Place.of(use) for use in uses]

@@ -22,6 +22,7 @@ from sensemill.text import Corpus
 _WORDS = 5000  # the corpora's commonest; a good hypernym is seldom rarer, and each sense costs an encoding
 _FEWEST_USES = 5
 _NEAREST = 12
+_SHORTLIST = 20 * _NEAREST
 _STEM = 4  # letters; a word that starts with the same ones is likely a relative, and near for that reason
 _HYPERNYM_VOTE = 0.7  # so that one that two near senses share beats either
 
@@ -59,12 +60,17 @@ class Thesaurus:
         places = np.flatnonzero(
             senses.classes[:, WORD_CLASSES.index(word_class)] & ~np.isin(senses.synsets, own)
         )
-        log_odds = self._evidence.encoder.log_odds(centre[None].astype(np.float32), senses.vectors)[0]
+        # Single precision is ten times as quick, and good enough to say which are worth ranking.
+        rough = senses.vectors @ centre.astype(np.float32)
+        places = np.sort(places[np.argsort(-rough[places], kind="stable")[:_SHORTLIST]])
+        log_odds = self._evidence.encoder.log_odds(centre[None].astype(np.float32), senses.vectors[places])[0]
         found: dict[str, NearSense] = {}
-        for place in places[np.argsort(-log_odds[places].round(3), kind="stable")[: 20 * _NEAREST]].tolist():
-            other = senses.lemmas[place]
+        for row in np.argsort(-log_odds.round(3), kind="stable").tolist():
+            other = senses.lemmas[places[row]]
             if len(found) < _NEAREST and not _are_relatives(key_of(lemma), key_of(other)):
-                found.setdefault(other, NearSense(other, int(senses.synsets[place]), float(log_odds[place])))
+                found.setdefault(
+                    other, NearSense(other, int(senses.synsets[places[row]]), float(log_odds[row]))
+                )
         return list(found.values())
 
     def suggestion(self, lemma: str, nearest: Sequence[NearSense]) -> int | None:

@@ -42,7 +42,9 @@ class FormFinder:
         claims = np.ones((len(forms), len(WORD_CLASSES)))
         for row, form in zip(claims, forms, strict=True):
             keys, shares = self._readings(form.lower())
-            if key in keys:
+            if keys and key not in keys:  # tents is filed with tent, which can be a form of tend
+                row[:] = 0
+            elif keys:
                 totals = shares.sum(axis=0)
                 own = shares[[other == key for other in keys]].sum(axis=0)
                 np.divide(own, totals, out=row, where=totals > 0)

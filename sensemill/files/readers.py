@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from sensemill import limits
@@ -119,8 +120,26 @@ def uses_in(table: Table) -> Iterator[tuple[Use, list[str]]]:
 
 def label_table(data: bytes, name: str, encoding: str = "") -> Table:
     optional = ["text", *_USE_OPTIONS]
-    table = table_of(sheets_in(data, name, encoding), name, ["word", "senses"], optional)
+    sheets = sheets_in(data, name, encoding)
+    table = table_of(sheets, name, ["word", "senses"], optional)
+    if {"status", "probability"} <= set(table.header) and table.header[
+        table.columns.index("senses")
+    ] == "sense":
+        table = _verdicts_of_export(table)
     return table.using(["word", "senses", *optional])
+
+
+def _verdicts_of_export(table: Table) -> Table:
+    """In a run's results, `sense` is the machine's answer and no label."""
+    if "verdict" not in table.columns:
+        problem = (
+            "this is a run's export, whose column `sense` is the machine's; add a column `senses` for yours"
+        )
+        raise InputError(problem, table.name)
+    place = table.columns.index("verdict")
+    columns = [{"senses": "sense", "verdict": "senses"}.get(column, column) for column in table.columns]
+    rows = (row for row in table.rows if row[1][place].strip() not in ("", "conflict"))
+    return replace(table, columns=columns, rows=rows).noting("the labels are those of the column verdict")
 
 
 def senses_in(cell: str) -> list[str]:
@@ -131,20 +150,26 @@ def senses_in(cell: str) -> list[str]:
 
 
 def labels_in(table: Table) -> list[Label]:
+    return [label for _, label in labels_by_line(table)]
+
+
+def labels_by_line(table: Table) -> list[tuple[Line, Label]]:
     name = table.name
+    lines: list[Line] = []
     column = table.columns.index("senses")
 
     def rows() -> Iterator[tuple[Line, list[str]]]:
         for line, cells in table.rows:
             if not senses_in(cells[column]):
                 raise InputError("no sense is given; write a sense's id or `unlisted`", name, line)
+            lines.append(line)
             yield line, ["", *cells]
 
     # Accuracy needs no sentences, so an empty `text` comes first and the file's own overrides it.
     labels = []
     for use, cells in uses_in(Table(name, ["text", *table.columns], rows(), table.description)):
         senses = tuple(sense for sense in senses_in(cells[column + 1]) if sense.casefold() != "unlisted")
-        labels.append(Label(use, senses))
+        labels.append((lines[-1], Label(use, senses)))
     return labels
 
 

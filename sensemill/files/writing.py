@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from types import SimpleNamespace
@@ -161,6 +162,11 @@ FORMATS = {
     "parquet": Format("application/vnd.apache.parquet", _parquet),
     "xlsx": Format("application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", _xlsx),
 }
+
+
+def usable_formats() -> list[str]:
+    """Parquet needs a library that may not be installed."""
+    return [name for name in FORMATS if name != "parquet" or find_spec("pyarrow")]
 
 
 def format_of(path: Path, others: Sequence[str] = ()) -> str:

@@ -65,7 +65,7 @@ def origin_of(lexicon: Lexicon, store: Store) -> "LexiconFile | None":
         name, digest, options = json.loads(note.read_text())
         if Path(name).exists() and store.digest(Path(name)) == digest:
             return LexiconFile(Path(name), lexicon.language, options, lambda: _wordnet(title, store))
-    if "parts" in lexicon.meta or lexicon.naming in ("wordnet", "saldo"):
+    if "parts" in lexicon.meta or "base" in lexicon.meta or lexicon.naming in ("wordnet", "saldo"):
         return None
     raise ResourceError(f"the file of {title} has been moved or changed; name it by its path")
 

@@ -5,26 +5,20 @@ from functools import lru_cache
 
 from sensemill.errors import InputError
 
-_NAMES = {
-    "ar": "arabic",
-    "de": "german deutsch",
-    "en": "english",
-    "es": "spanish español",
-    "fi": "finnish suomi",
-    "fr": "french français",
-    "he": "hebrew",
-    "it": "italian italiano",
-    "ja": "japanese 日本語",
-    "nl": "dutch nederlands",
-    "no": "norwegian norsk",
-    "pl": "polish polski",
-    "pt": "portuguese português",
-    "ru": "russian русский",
-    "sh": "hbs",  # langcodes takes Serbo-Croatian for Serbian
-    "sv": "swedish svenska",
-    "zh": "chinese 中文",
+_IN_ENGLISH = """
+ar:Arabic bg:Bulgarian bs:Bosnian ca:Catalan cs:Czech da:Danish de:German el:Greek en:English eo:Esperanto
+es:Spanish eu:Basque fa:Persian fi:Finnish fr:French ga:Irish gd:Gaelic gl:Galician he:Hebrew hi:Hindi
+hr:Croatian hu:Hungarian hy:Armenian id:Indonesian is:Icelandic it:Italian ja:Japanese ka:Georgian ko:Korean
+la:Latin lt:Lithuanian mk:Macedonian ms:Malay nl:Dutch nn:Nynorsk no:Norwegian pl:Polish pt:Portuguese
+ro:Romanian ru:Russian sh:Serbo-Croatian sk:Slovak sl:Slovenian sq:Albanian sr:Serbian sv:Swedish th:Thai
+tr:Turkish uk:Ukrainian vi:Vietnamese vo:Volapük zh:Chinese
+"""
+# langcodes would take hbs for Serbian.
+_OTHER_NAMES = "de:deutsch es:español fi:suomi fr:français it:italiano ru:русский sv:svenska sh:hbs"
+ENGLISH_NAMES = dict(pair.split(":") for pair in _IN_ENGLISH.split())
+_LANGUAGE_NAMES = {code: code for code in ENGLISH_NAMES} | {
+    pair[3:].casefold(): pair[:2] for pair in f"{_IN_ENGLISH} {_OTHER_NAMES}".split()
 }
-_LANGUAGE_NAMES = {name: code for code, names in _NAMES.items() for name in [code, *names.split()]}
 
 USUAL_CODES = {"arb": "ar", "cmn": "zh", "fil": "tl", "nb": "no", "zsm": "ms"}
 """Wordnets name the standard variety, where people and BabelNet name the language."""

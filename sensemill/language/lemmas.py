@@ -41,6 +41,7 @@ def lemmatizer(language: str) -> Callable[[str], str]:
     return lambda form: (form and guess(form, code)) or form
 
 
+@cache
 def frequencies(language: str, size: str = "best") -> Mapping[str, float]:
     """Each form's share of general text, commonest first; empty for a language that wordfreq lacks."""
     import wordfreq

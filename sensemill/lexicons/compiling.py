@@ -100,6 +100,7 @@ def compiled(draft: Draft, forms: Mapping[str, str] = {}) -> tuple[dict[str, Par
             entries,
             entry_synsets.lengths.tolist(),
             inflected_forms(entries, draft.forms, forms, draft.language),
+            draft.parts,
         ),
     }
     if any(sense.doubtful for sense in senses):

@@ -1,6 +1,6 @@
 """What a reader fills: a lexicon in plain Python objects, whatever format it came from."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -65,6 +65,7 @@ class Draft:
     entries: dict[tuple[str, str], dict[str, Sense]] = field(default_factory=dict)
     relations: list[tuple[str, str, Relation, str, str | None]] = field(default_factory=list)
     forms: dict[tuple[str, str], str] = field(default_factory=dict)  # of a lemma and pos, one a line
+    parts: "Sequence[Lexicon]" = ()  # that it was merged from; only they know their forms
 
     def synset(self, id: str) -> Synset:
         """The synset with this id, added if it is new."""

@@ -172,7 +172,7 @@ class Lexicon:
 
     @cached_property
     def naming(self) -> str:
-        return naming_of(self.ids[self.senses.values[0]])
+        return self.meta.get("naming") or naming_of(self.ids[self.senses.values[0]])
 
     @property
     def at_hand(self) -> "Lexicon":
@@ -244,6 +244,11 @@ class Lexicon:
         kept = ~self.stop[rows.values] if glossed else slice(None)
         count = len(above) if feature >= Feature.HYPERNYM_MEMBERS else len(synsets)
         return Ragged.grouped(owners[rows.owners][kept], rows.values[kept], count)
+
+
+def is_own(naming: str) -> bool:
+    """Whether it is a user's dictionary's. The review desk numbers those: own, own-2."""
+    return bool(re.fullmatch(r"own(-\d+)?", naming))
 
 
 def naming_of(sense: str) -> str:

@@ -56,7 +56,10 @@ def find(lexicon: "Lexicon", words: Sequence[Word]) -> Found:
 
 
 def tables(
-    entries: Sequence[tuple[str, str]], sizes: Sequence[int], forms: Iterable[tuple[str, int]]
+    entries: Sequence[tuple[str, str]],
+    sizes: Sequence[int],
+    forms: Iterable[tuple[str, int]],
+    parts_merged: Sequence["Lexicon"] = (),
 ) -> dict[str, Array | Index | Ragged]:
     """The look-up tables for (lemma, pos) entries with so many senses, given each form and its entry."""
     spellings = [plain(lemma) for lemma, _ in entries]
@@ -70,7 +73,18 @@ def tables(
         best = by_merit[np.unique(rivals[by_merit], return_index=True)[1]]
         parts |= _table(match, hashes[best], best)
     pairs = np.fromiter(((hash_of(form), entry) for form, entry in forms), np.dtype((np.uint64, 2)))
+    pairs = np.concatenate([pairs, *(_forms_in(own, entries) for own in parts_merged)])
     return parts | _table("inflected", pairs[:, 0], pairs[:, 1])
+
+
+def _forms_in(lexicon: "Lexicon", entries: Sequence[tuple[str, str]]) -> Array:
+    """The hash of each form that a lexicon knows, with its entry's place among these."""
+    places = {entry: place for place, entry in enumerate(entries)}
+    renumbered = np.array([places.get(word[:2], -1) for word in lexicon.words()], np.int64)
+    keys = lexicon.part("inflected.keys", Index)
+    listed = lexicon.part("inflected.entries", Ragged).take(keys.numbers)
+    own = renumbered[listed.values]
+    return np.stack([keys.hashes[listed.owners], own.astype(np.uint64)], axis=1)[own >= 0]
 
 
 def _table(match: str, hashes: Array, entries: Array) -> dict[str, Array | Index | Ragged]:

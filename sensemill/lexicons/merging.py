@@ -19,6 +19,7 @@ def merged(lexicons: Sequence[Lexicon]) -> Draft:
     _check(lexicons)
     borrowers = [lexicon for lexicon in lexicons if lexicon.english]
     draft = Draft(lexicons[0].language, borrowers[0].english if borrowers else None, lexicons[0].ordered)
+    draft.parts = lexicons
     for name, joint in (("title", " + "), ("licence", "; "), ("offsets", "")):
         draft.meta[name] = joint.join(dict.fromkeys(filter(None, (part.meta.get(name) for part in lexicons))))
     offsets = {
@@ -30,6 +31,7 @@ def merged(lexicons: Sequence[Lexicon]) -> Draft:
         _add_synsets(draft, lexicon, ids, terms, named=len(borrowers) < 2)
         _add_relations(draft, lexicon, ids, terms)
         _add_senses(draft, lexicon, ids, terms)
+        _add_members(draft, lexicon, ids, terms)
     draft.share_untagged()
     return draft
 
@@ -75,6 +77,15 @@ def _add_relations(draft: Draft, lexicon: Lexicon, ids: list[str], terms: list[s
     rows = (part[own].tolist() for part in (relations.owners, relations.values, kinds, words))
     for source, target, kind, word in zip(*rows, strict=True):
         draft.relate(ids[source], ids[target], Relation(kind), (terms[word], None))
+
+
+def _add_members(draft: Draft, lexicon: Lexicon, ids: list[str], terms: list[str]) -> None:
+    """The synonyms that have no entry."""
+    members = lexicon.members.owners << 32 | lexicon.members.values
+    for pair in np.setdiff1d(
+        members, lexicon.senses.values.astype(np.int64) << 32 | lexicon.sense_terms
+    ).tolist():
+        draft.synset(ids[pair >> 32]).members += (terms[pair & 0xFFFFFFFF],)
 
 
 def _codes(relations: Ragged, kinds: Array) -> Array:

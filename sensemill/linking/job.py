@@ -44,6 +44,7 @@ class Link(NamedTuple):
     probabilities: str = ""
     uses: int | None = None
     basis: str = ""  # the method, or "corrected"
+    lemma: str = ""
     sense_key: str = ""
     synset_name: str = ""
     ili: str = ""

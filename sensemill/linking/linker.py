@@ -118,6 +118,7 @@ class Linker:
                     probabilities=json.dumps(rounded, ensure_ascii=False),
                     uses=round(frequency * prior),
                     basis="corrected" if slot in links.corrected else self.prototypes.options.method,
+                    lemma=target.lemma,
                 )
             )
         return sorted(rows, key=lambda row: -(row.prior or 0))

@@ -40,7 +40,11 @@ class Needed:
 def parts_of(resource: Resource) -> list[str]:
     """The ids of the resources that this one was made of."""
     meta = resource.meta
-    return [*meta.get("sources", ()), *meta.get("parts", ()), *filter(None, [meta.get("corpus")])]
+    return [
+        *meta.get("sources", ()),
+        *meta.get("parts", ()),
+        *filter(None, [meta.get("corpus"), meta.get("base")]),
+    ]
 
 
 def clean(store: Store, needed: Needed) -> int:

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryDirectory
@@ -90,6 +90,14 @@ def assemble(store: Store, files: Mapping[str, str]) -> str:
                 Path(scratch, "source").rename(target)
     mark_used(target)
     return f"upload:{target.name}"
+
+
+def of_file(store: Store, name: str, chunks: Iterable[bytes]) -> str:
+    """Keep one file as a source, and return its reference."""
+    with receiving(store) as receiver:
+        for chunk in chunks:
+            receiver.add(chunk)
+    return assemble(store, {name: receiver.digest})
 
 
 def path_of(store: Store, ref: str) -> Path:

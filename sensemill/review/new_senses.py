@@ -12,6 +12,7 @@ from xxhash import xxh3_64_hexdigest
 
 from sensemill.errors import InputError
 from sensemill.lexicons import Lexicon
+from sensemill.lexicons.lexicon import is_own
 from sensemill.records import Word
 from sensemill.review.hypernyms import PRINCETON, Target
 from sensemill.review.verdicts import Verdict, one_line
@@ -33,7 +34,7 @@ def base_of(naming: str, about: Mapping[str, Any], extends: str = "") -> str:
         return extends
     if naming == "wordnet":
         return PRINCETON
-    if naming != "own" and "specifier" not in about:  # several were merged
+    if not is_own(naming) and "specifier" not in about:  # several were merged
         raise InputError(f"say which wordnet these senses extend, as in {naming}:VERSION")
     return about.get("specifier", "")
 
@@ -66,6 +67,7 @@ def wn_lmf(
     )
     if base:
         add_element(body, "Extends", id=base, version=version)
+    senses = [sense._replace(word=sense.entry[0]) for sense in senses]
     entries: dict[tuple[str, str], Any] = {}
     for sense in senses:
         if (sense.word, sense.pos) not in entries:
@@ -117,7 +119,7 @@ def saldo_rows(senses: Sequence[Verdict], lexicon: Lexicon, credits: Sequence[st
         raise InputError(f"these senses were judged in {lexicon.meta['title']}; SALDO rows need SALDO")
     lines = [f"# {clean_text(credit)}" for credit in credits]
     numbers = Counter[str]()
-    for sense in senses:
+    for sense in [own._replace(word=own.entry[0]) for own in senses]:
         name = "_".join(sense.word.split())
         numbers[name] += 1
         while lexicon.id_index.find([f"{name}..{numbers[name]}"])[0] >= 0:

@@ -51,12 +51,21 @@ class Verdict(NamedTuple):
     subject: str = ""
     run: int | None = None
     id: int | None = None
+    headword: str = ""  # of an accepted sense, if the reviewer changed it
+    seen: str = ""  # the word's senses when it was judged, with spaces between
+    inventory: str = ""  # the lexicon, and a hash of the senses that were listed for the run, if any
+    batch: str = ""  # the import that it came with
+
+    @property
+    def entry(self) -> tuple[str, str, str, str]:
+        """An accepted sense's headword, part of speech, gloss and descriptor."""
+        return self.headword or self.word, self.pos, self.gloss, self.descriptor
 
 
 class Agreement(NamedTuple):
     """Of the `subjects` that two reviewers both gave a clear answer, the share with the `same` one.
 
-    `kappa` is Cohen's, on listed against unlisted or accepted against rejected.
+    `kappa` is Cohen's, over their answers.
     """
 
     kind: str
@@ -67,11 +76,31 @@ class Agreement(NamedTuple):
     kappa: float | None
 
 
+class LabelChange(NamedTuple):
+    """A line of a file of labels that would `replace` a verdict, or that the import would `reject`."""
+
+    line: int | str
+    action: str
+    word: str
+    reason: str
+
+
 class Imported(NamedTuple):
-    """How many labels a file held, and the run that scores them, if a model was given."""
+    """What an import did or would do with so many `labels`. `batch` undoes it, and `run` scores them."""
 
     labels: int
     run: int | None
+    added: int = 0
+    replaced: int = 0
+    rejected: int = 0
+    unchanged: int = 0
+    batch: str = ""
+    changes: Sequence[LabelChange] = ()
+
+    @property
+    def summary(self) -> str:
+        counts = (self.added, self.replaced, self.rejected, self.unchanged)
+        return "{:,} to add, {:,} to replace, {:,} to reject and {:,} stored already".format(*counts)
 
 
 def consensus(answers: Iterable[str]) -> str:
@@ -84,7 +113,7 @@ def consensus(answers: Iterable[str]) -> str:
 
 def found_unlisted(answers: Iterable[str]) -> bool | None:
     """Whether most reviewers found a use unlisted; None if it is unclear or they are divided."""
-    answer = consensus(answer if answer in (UNLISTED, UNCLEAR) else "listed" for answer in answers)
+    answer = consensus(answers)
     return None if answer in (UNCLEAR, CONFLICT) else answer == UNLISTED
 
 
@@ -96,21 +125,37 @@ def by_subject(verdicts: Iterable[Verdict]) -> dict[str, list[Verdict]]:
 
 
 def prevailing(verdicts: Sequence[Verdict]) -> Verdict | None:
-    """Of one subject's verdicts, oldest first, the last with the common answer; if any has a gloss, that."""
+    """Of one subject's verdicts, oldest first, one with the common answer.
+
+    Of several wordings of a new sense, that of most reviewers holds, or else the first that has a gloss.
+    """
     answer = consensus(verdict.answer for verdict in verdicts)
     if answer in (UNCLEAR, CONFLICT):
         return None
-    return max(
-        (each for each in reversed(verdicts) if each.answer == answer), key=lambda each: bool(each.gloss)
-    )
+    agreeing = [each for each in verdicts if each.answer == answer]
+    if answer != ACCEPTED:
+        return agreeing[-1]
+    votes = Counter(each.entry for each in agreeing)
+    return max(agreeing, key=lambda each: (bool(each.gloss), votes[each.entry]))
 
 
-def kappa(counts: Mapping[tuple[bool, bool], int]) -> float | None:
-    """Cohen's kappa from how often each pair of yes-or-no answers was given. None if neither person varied."""
+def accepted_senses(findings: Iterable[Verdict]) -> list[Verdict]:
+    """The wording that holds for each new sense. One that was accepted in several runs comes once."""
+    settled = (prevailing(group) for group in by_subject(findings).values())
+    senses = [each for each in settled if each and each.answer == ACCEPTED and each.finding in NEW_SENSES]
+    distinct = {(*each.entry[:2], each.gloss or each.subject): each for each in reversed(senses)}
+    return sorted(distinct.values(), key=lambda each: (each.entry[0], each.id or 0))
+
+
+def kappa(counts: Mapping[tuple[str, str], int]) -> float | None:
+    """Cohen's kappa from how often each pair of answers was given. None if neither person varied."""
     total = sum(counts.values())
-    first, second = (sum(n for pair, n in counts.items() if pair[who]) / total for who in (0, 1))
+    first, second = Counter[str](), Counter[str]()
+    for (one, other), count in counts.items():
+        first[one] += count
+        second[other] += count
     observed = sum(n for (one, other), n in counts.items() if one == other) / total
-    expected = first * second + (1 - first) * (1 - second)
+    expected = sum(count * second[answer] for answer, count in first.items()) / total**2
     return (observed - expected) / (1 - expected) if expected < 1 else None
 
 

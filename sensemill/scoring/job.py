@@ -31,6 +31,7 @@ class ScoreOptions(PrototypeOptions):
     )
     rho_on: RhoTarget = rho_on_option()
     ids: bool = ids_option()
+    sample: bool = option(False, "The uses were drawn at random, to be judged blind.", flags=())
 
 
 class Score(NamedTuple):

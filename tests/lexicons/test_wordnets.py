@@ -142,6 +142,6 @@ def test_a_file_with_a_wordnet_and_its_extension_gives_both(write):
     entry = '<Lemma writtenForm="crane" partOfSpeech="n"/><Sense id="s" synset="bird"/>'
     added = '<ExternalLexicalEntry id="e"><Sense id="s2" synset="machine"/></ExternalLexicalEntry>'
     extension = f'<LexiconExtension language="en">{added}<Synset id="machine"/></LexiconExtension>'
-    base = f'<Lexicon id="b" language="en"><LexicalEntry id="e">{entry}</LexicalEntry><Synset id="bird"/></Lexicon>'
+    base = f'<Lexicon language="en"><LexicalEntry id="e">{entry}</LexicalEntry><Synset id="bird"/></Lexicon>'
     draft = draft_of(write(f"<LexicalResource>{base}{extension}</LexicalResource>"))
     assert list(draft.entries["crane", "n"]) == ["bird", "machine"]

@@ -12,6 +12,7 @@ from workers.review.desk import Desk
 from workers.service.service import Service
 from workers.settings import Settings
 
+PATIENCE = 40_000  # ms
 # Without these, Chromium calls its maker's hosts.
 OFFLINE = "gpu quic background-networking component-update sync"
 
@@ -29,6 +30,15 @@ def folder(tmp_path_factory, store):
         options = TrainOptions(threads=1, seed=seed, dim=16, alpha=0.25, epochs=3, remove_top_k=0, subsample=0)
         store.name(name, train(corpus, options, store=store).resource)
     return folder
+
+
+@pytest.fixture(scope="session")
+def little(texts, store):
+    """Real English in the store: the dictionary `little`, `old-text` and `new-text`."""
+    lexicon = load_lexicon(texts / "dictionary.tsv")
+    store.name("little", lexicon.resource)
+    for name in ("old", "new"):
+        store.name(f"{name}-text", load_corpus(texts / f"{name}.txt", lexicon=lexicon).resource)
 
 
 @pytest.fixture
@@ -59,7 +69,7 @@ def server(settings):
 def browser():
     path = shutil.which("chromium-browser") or program("chromium", apt="chromium", brew="chromium")
     flags = ["--no-first-run", *(f"--disable-{feature}" for feature in OFFLINE.split())]
-    expect.set_options(timeout=120_000)
+    expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=flags)
 
@@ -68,9 +78,10 @@ def browser():
 def page(browser, server):
     """Fails the test if a script breaks, the security policy is violated, or another host is asked."""
     context, problems = browser.new_context(base_url=server.url), []
-    context.set_default_timeout(120_000)
+    context.set_default_timeout(PATIENCE)
     context.on("weberror", lambda error: problems.append(error.error))
     context.on("console", lambda line: "Security Policy" in line.text and problems.append(line.text))
+    context.on("dialog", lambda dialog: dialog.accept())
     context.on("request", lambda request: request.url.startswith(server.url) or problems.append(request.url))
     yield context.new_page()
     context.close()

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from python_calamine import CalamineWorkbook
 
 from sensemill.runs import InputFile
+from tests.pages.browsing import choose, click, download, press, read
 from tests.pages.helpers import RIVER, finished, records, request, table, uses
 from workers.backend import Backend
 from workers.service.service import Service
@@ -14,23 +15,6 @@ from workers.service.service import Service
 UNNAMED = """[...document.querySelectorAll("a, button, select, textarea, input:not([type=hidden])")]
     .filter((each) => !(each.labels?.length || each.ariaLabel || each.matches("a, button") && each.textContent))
     .map((each) => each.outerHTML)"""
-
-
-def press(page, key):
-    with page.expect_navigation():
-        page.keyboard.press(key)
-
-
-def download(page, name):
-    with page.expect_download() as started:
-        page.get_by_role("button", name=name).or_(page.get_by_role("link", name=name)).click()
-    return started.value.path()
-
-
-def choose(form, kind, name):
-    form.locator(f"[name={kind}]").select_option(
-        form.locator("option", has_text=f"{name}:").get_attribute("value")
-    )
 
 
 def test_from_an_upload_through_verdicts_by_keyboard_to_a_spreadsheet(page, folder):
@@ -55,7 +39,7 @@ def test_from_an_upload_through_verdicts_by_keyboard_to_a_spreadsheet(page, fold
         {"name": "words.csv", "mimeType": "text/csv", "buffer": words}
     )
     expect(page.locator("#preview .word")).to_have_text(["rock", "<script>", "=1+1"])
-    page.get_by_role("button", name="Start the run").click()
+    click(page, "Start the run")
     expect(page.locator("tbody .word")).to_have_text(["rock", "<script>", "=1+1"])
     results = page.url
     page.get_by_role("link", name="<script>", exact=True).click()
@@ -130,6 +114,7 @@ def test_links_and_findings_are_judged_and_every_page_fits_a_phone(page, server,
     assert (moved["proposed"], moved["answer"]) == ("unlisted", "bank.money")
 
     page.goto(f"/desk/runs/{findings}/review")
+    read(page)
     page.keyboard.press("y")
     page.keyboard.type("sunny <land> by a river")  # letters that are commands outside the field
     page.get_by_label("Hypernym or descriptor").fill("nonsense")
@@ -142,7 +127,7 @@ def test_links_and_findings_are_judged_and_every_page_fits_a_phone(page, server,
     expect(page.locator("#conflicts")).to_contain_text("sunny <land> by a river")
     page.locator("#conflicts").get_by_role("link", name="Revisit").click()
     expect(page.locator("#given")).to_contain_text("reviewer 2: rejected")
-    client.desk.judge(findings, 0, "accepted", reviewer="reviewer 2")
+    client.desk.judge(findings, 0, "accepted", reviewer="reviewer 2", gloss="a shore")
     page.goto("/desk/verdicts")
     monkeypatch.setattr(wn.config, "data_directory", tmp_path)
     wn.add(download(page, "Download WN-LMF"), progress_handler=None)
@@ -152,6 +137,8 @@ def test_links_and_findings_are_judged_and_every_page_fits_a_phone(page, server,
     client.desk.judge(scores, 0, "unlisted")
     paths = [
         "/",
+        "/desk/runs",
+        "/desk/lookup?word=bank&lexicon=desk-lexicon",
         "/desk/new",
         "/desk/evaluate",
         "/desk/verdicts",

@@ -3,22 +3,18 @@
 import pytest
 from playwright.sync_api import expect
 
-from sensemill import compare, discover, load_corpus, load_lexicon
+from sensemill import compare, discover
 from sensemill.runs import Request
 from tests.english import GIVEN
 from tests.fleet.material import ended
+from tests.pages.browsing import press
 from tests.pages.helpers import finished, on_both, records
 from tests.servers import Fleet, command
 
 DISCOVERY = Request(kind="discover", lexicon=["little"], corpus=["new-text"], options={"min_uses": 5})
 
 
-@pytest.fixture(scope="module", autouse=True)
-def stored(texts, store):
-    lexicon = load_lexicon(texts / "dictionary.tsv")
-    store.name("little", lexicon.resource)
-    for name in ("old", "new"):
-        store.name(f"{name}-text", load_corpus(texts / f"{name}.txt", lexicon=lexicon).resource)
+pytestmark = pytest.mark.usefixtures("little")
 
 
 def test_a_comparison_is_started_and_judged_and_a_finding_shows_its_evidence(page, server):
@@ -32,8 +28,7 @@ def test_a_comparison_is_started_and_judged_and_a_finding_shows_its_evidence(pag
     expect(page.locator("tbody th").first).to_contain_text("mouse")
     page.get_by_role("link", name="Review these").click()
     expect(page.locator("section mark").first).to_contain_text("m")
-    with page.expect_navigation():
-        page.keyboard.press("n")
+    press(page, "n")
     [verdict] = records(server.client.desk.export(kind="finding"))
     assert (verdict["word"], verdict["finding"], verdict["answer"]) == ("mouse", "change", "rejected")
     run = finished(server.client, DISCOVERY, "mouse")
@@ -86,5 +81,5 @@ def test_a_fleet_gives_the_laptops_rows(postgres, home, tmp_path):
         fleet.add_worker()
         for kind, (rows, more) in expected.items():
             run = ended(fleet.client, fleet.client.submit(["mouse"], kind=kind, **both, **more).id)
-            stored = [[row[name] for name in rows[0]._fields] for row in fleet.client.rows(run.id)]
+            stored = [[row.get(name, "") for name in rows[0]._fields] for row in fleet.client.rows(run.id)]
             assert stored == [pytest.approx(list(row), abs=1e-4) for row in rows]

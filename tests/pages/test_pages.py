@@ -77,7 +77,7 @@ def test_a_large_run_is_searched_filtered_and_sorted_as_its_rows_say(web, servic
 def test_a_run_says_why_it_waits_and_what_failed_and_can_be_cancelled_and_retried(web, service):
     finished(service, request("mfs", None), "rock")
     reply = web.post("/desk/new", data={"text": "rock\nbank", "lexicon": "desk-lexicon"})
-    assert "Waiting: no live worker serves en" in text(reply)
+    assert "Waiting. No live worker serves en" in text(reply)
     path, run = reply.url.path, int(reply.url.path.rpartition("/")[2])
     assert "cancelled" in text(web.post(f"{path}/cancel"))
     assert "English 0 of 2" in text(web.post(f"{path}/retry"))
@@ -126,7 +126,8 @@ def test_a_corpus_is_uploaded_and_trained_on_and_labels_are_imported_for_a_repor
 
     labels = table(uses("bank", "river", 5, "unlisted"), uses("bank", "money", 5, "bank.money"))
     form = {"model": "desk-model", "lexicon": "desk-lexicon", "reviewer": "reviewer 2"}
-    path = web.post("/desk/labels", data=form, files={"file": ("labels.tsv", labels)}).url.path
+    planned = read(web.post("/desk/labels", data=form, files={"file": ("labels.tsv", labels)}))
+    path = web.post(planned.xpath("//main//form/@action")[0]).url.path
     service.wait(int(path.split("/")[3]))
     assert until(lambda: read(web.get(path)).xpath("//*[@id='auc']/text()")) == ["1.00"]
     assert "reviewer 2" in text(web.get("/desk/verdicts"))

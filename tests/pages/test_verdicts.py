@@ -1,19 +1,25 @@
 import io
 import json
+import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 from sklearn.metrics import cohen_kappa_score
+from sqlalchemy import update
 
+from db import tables
+from db.subjects import subject_of
 from sensemill.errors import InputError, LimitError, NotFoundError
 from sensemill.lexicons.lexicon import naming_of
 from sensemill.review.verdicts import consensus
 from sensemill.runs import InputFile, Request
 from tests.pages.helpers import about, finished, on_both, records, request, table, uses
+from tests.servers import command
 from workers.review.labels import judged_items
 
 ONE, TWO, THREE = "reviewer 1", "reviewer 2", "reviewer 3"
@@ -134,11 +140,11 @@ def test_agreement_is_cohens_and_conflicts_leave_out_the_unclear(desk):
         for job, letter in enumerate(letters):
             desk.judge(run, job, answers[letter], reviewer=reviewer)
     [pair] = desk.agreement()
-    expected = cohen_kappa_score(*([letter == "u" for letter in own[:8]] for own in given.values()))
+    expected = cohen_kappa_score(*(list(own[:8]) for own in given.values()))
     assert pair == ("use", ONE, TWO, 8, 5 / 8, pytest.approx(expected))
     assert len(desk.conflicts()) == 2 * 3
     labels = judged_items(desk.database, desk.indexes.of(desk.service.run(run)))
-    assert list(labels.values()) == [False, False, False, True, True, None, False, True, False]
+    assert list(labels.values()) == [False, False, None, True, True, None, None, True, False]
 
 
 def test_imported_labels_meet_the_run_that_scores_them_and_importing_twice_adds_nothing(desk):
@@ -148,13 +154,50 @@ def test_imported_labels_meet_the_run_that_scores_them_and_importing_twice_adds_
     desk.service.wait(imported.run)
     assert column(desk, imported.run) == ["unlisted"] * 3 + ["bank.money"] * 2 + ["unclear"]
     stored = records(desk.export())
-    assert desk.import_labels(request("score", None), data, "labels.csv", reviewer=ONE) == (6, None)
+    assert desk.import_labels(request("score", None), data, "labels.csv", reviewer=ONE)[:6] == (
+        6,
+        None,
+        0,
+        0,
+        0,
+        6,
+    )
     assert records(desk.export()) == stored
     with pytest.raises(InputError, match=r"has no sense 'bank\.typo'"):
         desk.import_labels(
             request("score"), table(uses("bank", "river", 1, "bank.typo")).encode(), "", reviewer=ONE
         )
     assert len(desk.service.runs()) == 1
+
+
+def test_the_command_stores_nothing_that_replaces_a_verdict_unless_told_to(settings, tmp_path):
+    def imported(label, *flags):
+        (tmp_path / "labels.tsv").write_text(table(uses("bank", "river", 1, label)))
+        return run("import", tmp_path / "labels.tsv", "--lexicon", "desk-lexicon", *flags)
+
+    def answers():
+        return [row["answer"] for row in records([run("export").stdout.encode()])]
+
+    run = partial(command, "verdicts", check=False, database_url=settings.database_url)
+    imported("unlisted")
+    assert "line 2: replace bank: bank.money in place of unlisted" in imported("bank.money").stderr
+    assert answers() == ["unlisted"]
+    batch = re.search(r"undo-import (\w+)", imported("bank.money", "--yes").stderr)[1]
+    assert answers() == ["bank.money"]
+    run("undo-import", batch)
+    assert answers() == ["unlisted"]
+
+
+@on_both
+def test_a_verdict_that_version_0_1_filed_as_typed_moves_to_its_lemma(desk):
+    typed, lemma = (finished(desk.service, request("link"), word) for word in ("rocks", "rock"))
+    verdict = desk.judge(typed, 0, "unlisted", reviewer=ONE)
+    subject = subject_of("link", "own", verdict.model, "en", "rocks", verdict.prototype)
+    with desk.database.write() as connection:
+        connection.execute(update(tables.verdicts).values(word="rocks", subject=subject, seen="", inventory=""))
+        connection.execute(update(tables.RESULTS["link"]).values(lemma=""))
+    assert [column(desk, run)[0] for run in (typed, lemma)] == ["unlisted", "unlisted"]
+    assert records(desk.export())[0]["seen"] == "rock.music rock.stone"
 
 
 def test_a_sample_is_random_and_repeats_under_its_seed(desk):
@@ -204,6 +247,7 @@ def test_an_accepted_gloss_stays_text_in_every_format(desk):
         ("discover", 0, {"answer": "accepted", "descriptor": "rock"}, r"several senses.*rock\.music"),
         ("discover", 0, {"answer": "accepted", "descriptor": "nonsense"}, "no sense or word"),
         ("discover", 0, {"answer": "accepted", "gloss": "a\0"}, "not a character"),
+        ("discover", 0, {"answer": "accepted", "gloss": " "}, "needs a gloss"),
         ("discover", 0, {"answer": "accepted", "gloss": "a" * 3000}, "at most 2,000"),
     ],
 )

@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from dataclasses import fields
+from functools import cache
 from typing import Any
 
 from sqlalchemy import Connection
@@ -12,39 +13,45 @@ from sensemill.discovery.job import KINDS, Rejection
 from sensemill.evidence.options import FALSE_SENSE, Correction, JudgedUse
 from sensemill.language.spelling import key_of
 from sensemill.review.verdicts import REJECTED, UNLISTED, Verdict, by_subject, prevailing
+from workers.queue.namings import naming_for
+from workers.queue.older_verdicts import file_by_lemma
 from workers.queue.tasks import Task
+from workers.queue.validity import Validity
 
 _USES_OF_A_SENSE = 50  # the newest; more teach little, and every run keeps a copy
 
 
 def snapshot(connection: Connection, run_id: int, task: Task) -> list[str]:
     """Add one language's verdicts to the options that ask for them, and say how many apply."""
-    options, notices = in_force(connection, task)
-    runs.record_verdicts(connection, run_id, task.language, _naming(task), options)
+    file_by_lemma(connection, task.backend.store)
+    naming = naming_for(connection, task.inputs())
+    options, notices = in_force(connection, task, naming)
+    runs.record_verdicts(connection, run_id, task.language, naming, options)
     return notices
 
 
-def in_force(connection: Connection, task: Task) -> tuple[dict[str, list[Any]], list[str]]:
+def in_force(connection: Connection, task: Task, naming: str) -> tuple[dict[str, list[Any]], list[str]]:
     """The options that today's verdicts change, and a notice for each."""
-    naming = _naming(task)
     options: dict[str, list[Any]] = {}
     notices = []
+    validity = cache(lambda: Validity(task.inputs(paying=False), task.options))
     for declared in fields(task.options):
         if not (kind := declared.metadata["verdicts"]):
             continue
         role, convert, title = _EFFECTS[kind]
         if not role or task.resource(role):
-            groups = by_subject(verdicts.standing(connection, kind=kind, language=task.language, naming=naming))
+            given = verdicts.standing(connection, kind=kind, language=task.language, naming=naming)
+            outdated = set(validity().outdated(connection, naming) if given else ())
+            groups = by_subject(verdict for verdict in given if verdict.id not in outdated)
+            if count := sum(verdict.id in outdated for verdict in given):
+                notices.append(
+                    f"Verdicts left out, since their words' senses have changed ({task.language}): {count:,}"
+                )
             settled = [verdict for group in groups.values() if (verdict := prevailing(group))]
             if applied := convert(settled, task):
                 options[declared.name] = [*applied, *getattr(task.options, declared.name)]
                 notices.append(f"{title} ({task.language}): {len(applied):,}")
     return options, notices
-
-
-def _naming(task: Task) -> str:
-    inputs = task.inputs()
-    return inputs.lexicon.naming if inputs.lexicon_id else ""
 
 
 def _corrections(links: list[Verdict], task: Task) -> list[Any]:
@@ -61,12 +68,9 @@ def _rejections(findings: list[Verdict], task: Task) -> list[Any]:
 
 
 def _judged_uses(uses: list[Verdict], task: Task) -> list[Any]:
-    """That no sense fits holds only for the lexicon that the reviewer saw."""
-    lexicon = task.inputs().lexicon_id
     groups = defaultdict(list)
     for verdict in sorted(uses, key=lambda verdict: verdict.id or 0):
-        if verdict.answer != UNLISTED or verdict.lexicon == lexicon:
-            groups[key_of(verdict.word), verdict.answer].append(verdict)
+        groups[key_of(verdict.word), verdict.answer].append(verdict)
     return [
         JudgedUse(
             word=verdict.word,

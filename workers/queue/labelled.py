@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from db import runs, status, verdicts
-from db.database import Database
 from db.results import Results
 from db.subjects import Subjects
 from sensemill.errors import InputError
@@ -15,27 +14,31 @@ from sensemill.jobs import JOBS
 from sensemill.language.spelling import key_of
 from sensemill.review.verdicts import UNCLEAR, UNLISTED, found_unlisted
 from sensemill.runs import Run
+from workers.backend import Backend
+from workers.queue.validity import Validities
 
 _JOBS_AT_ONCE = 5000
 
 
-def labelled_scores(database: Database, run_id: int) -> list[Judged]:
+def labelled_scores(backend: Backend, run_id: int) -> list[Judged]:
     """Each use with a clear label: a verdict, or else its own column `senses`. A column `group` is kept."""
-    with database.read() as connection:
+    with backend.database.read() as connection:
         run = status.run(connection, run_id)
     review = JOBS[run.kind].review
     if run.state != "done" or not review or review.verdict != "use":
         raise InputError(f"run {run.id} is not a finished score run")
-    if not (judged := list(_labelled(database, run))):
+    if not (judged := list(_labelled(backend, run))):
         raise InputError(f"no use of run {run.id} has a label; give them a column `senses`, or import labels")
     return judged
 
 
-def _labelled(database: Database, run: Run) -> Iterator[Judged]:
+def _labelled(backend: Backend, run: Run) -> Iterator[Judged]:
+    database = backend.database
+    outdated = Validities(backend).outdated(run)
     answers = defaultdict(list)
     with database.read() as connection:
         results = Results(runs.get(connection, run.id), identity=True)
-        for subject, answer in verdicts.answers(connection, "use"):
+        for subject, answer in verdicts.answers(connection, "use", outdated):
             answers[subject].append(answer)
     names = list(results.columns)
     given = names[: names.index("status")] if results.has_input else []
@@ -50,11 +53,11 @@ def _labelled(database: Database, run: Run) -> Iterator[Judged]:
             page = results.of_jobs(connection, start, start + _JOBS_AT_ONCE)
         for cells in page:
             row = dict(zip(names, cells, strict=False))
-            word = row["word" if results.has_input else "lemma"].strip()
+            word = row["lemma"] or row["word"].strip()
             if judgements := answers.get(subject_of(cells)):
                 unlisted = found_unlisted(judgements)
             else:
-                unlisted = _is_unlisted(key_of(word), senses_in(row[label]), listed) if label else None
+                unlisted = _is_unlisted(key_of(row["word"]), senses_in(row[label]), listed) if label else None
             if unlisted is not None:
                 yield Judged(word, row[group].strip() if group else "", unlisted, row["unlisted"])
 

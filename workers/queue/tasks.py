@@ -51,7 +51,7 @@ class Task:
     def stored(cls, backend: Backend, language: str, row: Row[Any]) -> Self:
         """From what `db.runs.task_of` gives, with the verdicts that were in force when the run started."""
         kind = kind_named(row.kind)
-        return cls(backend, kind, language, kind.options.of(row.options | row.verdicts), row.resources)
+        return cls(backend, kind, language, kind.options.of(row.options | row.verdicts), row.resources or {})
 
     def resource(self, role: str) -> str:
         """The id of the role's first resource, or nothing."""
@@ -81,6 +81,6 @@ class Task:
             case "scores":
                 from workers.queue.labelled import labelled_scores
 
-                return [labelled_scores(self.backend.database, self.options.run)]
+                return [labelled_scores(self.backend, self.options.run)]
             case "nothing":
                 return [None]

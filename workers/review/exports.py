@@ -1,16 +1,18 @@
 """Files of verdicts: on their own, and as new senses for a lexicon."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from db import verdicts
 from db.database import Database
 from sensemill.errors import InputError, NotFoundError
-from sensemill.files.writing import Export
+from sensemill.files.writing import FORMATS, Export
 from sensemill.inputs.lexicons import load_lexicon
+from sensemill.inputs.opened import Inputs
 from sensemill.lexicons.lexicon import LEXICON
-from sensemill.records import columns_of
+from sensemill.records import columns_of, examples_in
+from sensemill.resources.store import Store
 from sensemill.review.hypernyms import targets_in
-from sensemill.review.verdicts import ACCEPTED, NEW_SENSES, Verdict, by_subject, prevailing
+from sensemill.review.verdicts import Verdict, accepted_senses
 from workers.backend import Backend
 
 _AT_ONCE = 5000
@@ -30,21 +32,39 @@ def all_verdicts(database: Database, kind: str, language: str) -> Export:
     return Export(columns_of(Verdict), pages())
 
 
+def last_judged_in(senses: Sequence[Verdict], store: Store) -> str:
+    """The id of the lexicon, preferring one that is still here."""
+    return max(senses, key=lambda own: (own.lexicon in store, own.created_at)).lexicon
+
+
+def _as_table(senses: Sequence[Verdict]) -> Export:
+    """Rows for a user's own dictionary."""
+    from sensemill.review.growing import id_of
+
+    rows = [
+        [
+            id_of(sense),
+            *sense.entry,
+            " | ".join(use.text.replace("|", "/") for use in examples_in(sense.examples)),
+        ]
+        for sense in senses
+    ]
+    return Export(dict.fromkeys(["sense", "word", "pos", "gloss", "related", "examples"], str), [rows])
+
+
 def new_senses(backend: Backend, format: str, language: str, naming: str, extends: str) -> bytes:
     from sensemill.review import new_senses as writers
 
     with backend.database.read() as connection:
-        findings = verdicts.standing(connection, kind="finding", language=language, naming=naming)
-    settled = (prevailing(group) for group in by_subject(findings).values())
-    senses = [each for each in settled if each and each.answer == ACCEPTED and each.finding in NEW_SENSES]
+        senses = accepted_senses(verdicts.new_senses(connection, language=language, naming=naming))
     if not senses:
         raise NotFoundError("no new sense has been accepted yet")
     if len(choices := sorted({f"{sense.language} {sense.naming}" for sense in senses})) > 1:
         raise InputError(f"choose a language and a naming; senses were accepted for {', '.join(choices)}")
-    # The same sense may have been found, and accepted, with a retrained model too.
-    senses = sorted({(s.word, s.pos, s.gloss or s.subject): s for s in senses}.values(), key=lambda s: s.word)
+    if format == "table":
+        return b"".join(FORMATS["tsv"].chunks(_as_table(senses)))
     store = backend.store
-    lexicon = store.open(max(senses, key=lambda s: (s.lexicon in store, s.created_at)).lexicon)
+    lexicon = Inputs(senses[0].language, {"lexicon": [last_judged_in(senses, store)]}, store).lexicon_resource
     models = [store.open(id) for id in dict.fromkeys(sense.model for sense in senses) if id in store]
     corpora = [store.open(id) for id in {model.meta.get("corpus") or "" for model in models} if id in store]
     credits = [resource.credit for resource in (lexicon, *models, *corpora)]

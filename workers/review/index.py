@@ -171,6 +171,10 @@ class Indexes:
         index = coming.result()
         return index if run.active or is_current(index, run) else self._keep(run, self._whole(run))
 
+    def kept(self, run_id: int) -> RunIndex | None:
+        with self._lock:
+            return self._kept.get(run_id)
+
     def _whole(self, run: Run) -> RunIndex:
         with self._turn:
             return RunIndex(self._database, run, run.total)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from db.browsing import review_of
 from db.subjects import Subjects
+from sensemill import limits
 from sensemill.comparison.job import CHANGE, COMPARE
 from sensemill.errors import InputError
 from sensemill.language.tags import read_pos
@@ -34,6 +35,7 @@ class NewEntry(NamedTuple):
     gloss: str = ""
     descriptor: str | None = None
     pos: str = ""
+    headword: str = ""
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ class Item:
 
     @property
     def word(self) -> str:
-        return self.row.word
+        return self.row.lemma or self.row.word
 
     @property
     def proposed(self) -> str:
@@ -91,11 +93,13 @@ class Item:
             gloss=answers.get(answer, ""),
             proposed=self.proposed,
             naming=next(part.naming for part in self.run.languages if part.language == row.language),
-            lexicon=self.sources.inputs.lexicon_id,
+            lexicon=self.sources.task.resource("babelnet") or self.sources.task.resource("lexicon"),
             subject=self.subject,
             run=self.run.id,
         )
-        return self._completed(verdict, entry)
+        if self.sources.lacks_lexicon:
+            raise InputError("this run's lexicon has been deleted; add it again to judge the run")
+        return self.sources.validity.stamped(self._completed(verdict, entry))
 
     def _answers(self) -> dict[str, str]:
         """Each clear answer, with its gloss."""
@@ -108,10 +112,6 @@ class Item:
 
 class UsualSenseItem(Item):
     """Which sense of a lemma is the usual one."""
-
-    @property
-    def word(self) -> str:
-        return self.row.lemma
 
     def senses(self) -> list[ShownSense]:
         return self.sources.senses(self.row.lemma, self.row.pos, of_lemma=True)
@@ -179,7 +179,7 @@ class FindingItem(Item):
 
     @property
     def word(self) -> str:
-        return self.row.headword if self.row.kind == "missing multiword" else self.row.word
+        return self.row.headword if self.row.kind == "missing multiword" else super().word
 
     def nearest(self) -> list[list[str]]:
         """The id, words and gloss of some senses of other words."""
@@ -213,9 +213,15 @@ class FindingItem(Item):
         if verdict.answer != ACCEPTED or not self.makes_sense:
             return verdict
         descriptor = row.suggestion if entry.descriptor is None else entry.descriptor
+        descriptor = self._descriptor(descriptor, verdict.naming)
+        gloss = one_line(entry.gloss, "a gloss", GLOSS_CHARACTERS)
+        if not gloss and verdict.naming != "saldo":  # it defines by descriptors
+            raise InputError("a new sense needs a gloss")
+        headword = one_line(entry.headword, "a headword", limits.WORD_CHARACTERS)
         return verdict._replace(
-            gloss=one_line(entry.gloss, "a gloss", GLOSS_CHARACTERS),
-            descriptor=self._descriptor(descriptor, verdict.naming),
+            gloss=gloss,
+            headword="" if headword == self.word else headword,
+            descriptor=descriptor,
             pos=read_pos(one_line(entry.pos, "a part of speech", 20)) or self.likely_pos(),
         )
 

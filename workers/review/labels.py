@@ -1,4 +1,4 @@
-"""Labelled uses: drawing a sample to judge, importing labels, and finding a run's."""
+"""Labelled uses: drawing a sample to judge, and finding a run's."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,15 +7,14 @@ import numpy as np
 
 from db import verdicts
 from db.database import Database
-from db.subjects import subject_of
 from sensemill import limits
 from sensemill.errors import InputError, LimitError
 from sensemill.files.readers import checked_word
 from sensemill.inputs.choice import Named
 from sensemill.inputs.opened import Inputs
-from sensemill.records import Label, Use
+from sensemill.records import Use
 from sensemill.resources.store import Store
-from sensemill.review.verdicts import UNCLEAR, UNLISTED, Verdict, found_unlisted
+from sensemill.review.verdicts import found_unlisted
 from sensemill.runs import Request
 from workers.review.index import RunIndex
 
@@ -49,42 +48,14 @@ def draw(request: Request, store: Store, words: Sequence[str], size: int, seed: 
         uses += list(dict.fromkeys(use._replace(word=lemma, language=choice.language) for use in sentences))[
             :size
         ]
-    return uses
+    # A run of one word's uses would let each answer suggest the next.
+    return [uses[place] for place in random.permutation(len(uses)).tolist()]
 
 
-def as_verdicts(labels: Sequence[Label], request: Request, store: Store, reviewer: str) -> list[Verdict]:
-    """Labelled uses as one reviewer's verdicts. Their senses must be those of the request's lexicon."""
-    for label in labels:
-        if not label.use.text.strip():
-            raise InputError(
-                f"a label of {label.use.word!r} has no text; the table needs word, text and senses"
-            )
-    named = Named.in_request(request, store)
-    found = []
-    for language, places in named.by_language([label.use.language for label in labels]).items():
-        inputs = Inputs(language, named.choice(language).lexicon(), store)
-        naming = inputs.lexicon.naming
-        lexicon = inputs.lexicon_resource
-        own = [labels[place] for place in places]
-        names = sorted({sense for label in own for sense in label.senses if sense.casefold() != UNCLEAR})
-        ids = inputs.sense_names.ids_of(names)
-        if unknown := [name for name in names if name not in ids]:
-            raise InputError(
-                f"{lexicon.meta['title']} has no sense {unknown[0][:80]!r}; choose the labels' lexicon"
-            )
-        for (word, text, pos, _, start, end), given in own:
-            senses = {ids.get(name, name) for name in given}
-            answer = UNCLEAR if UNCLEAR in map(str.casefold, senses) else " ".join(sorted(senses)) or UNLISTED
-            subject = subject_of("use", naming, "", language, word, text, start)
-            verdict = Verdict("use", language, word, answer, reviewer, pos=pos, text=text, start=start, end=end)
-            found.append(verdict._replace(subject=subject, naming=naming, lexicon=lexicon.id))
-    return found
-
-
-def judged_items(database: Database, index: RunIndex) -> dict[int, bool | None]:
+def judged_items(database: Database, index: RunIndex, outdated: Sequence[int] = ()) -> dict[int, bool | None]:
     """Whether most reviewers found each judged use unlisted; None if it is unclear or they are divided."""
     with database.read() as connection:
-        given = verdicts.answers(connection, "use")
+        given = verdicts.answers(connection, "use", outdated)
     items, places = index.about("".join([subject for subject, _ in given]))
     votes = defaultdict(list)
     for item, place in zip(items.tolist(), places.tolist(), strict=True):

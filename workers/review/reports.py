@@ -2,7 +2,9 @@
 
 import math
 import threading
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections.abc import Sequence
+from concurrent import futures
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
 
 from db import verdicts
@@ -34,19 +36,21 @@ class Reports:
         self._kept: dict[int, LiveReport] = {}
         self._coming: dict[int, Future[LiveReport]] = {}
 
-    def of(self, run_id: int, index: RunIndex) -> LiveReport:
-        """The report or, while a newer one is being made, the one before."""
+    def of(self, run_id: int, index: RunIndex, outdated: Sequence[int], *, wait: bool = False) -> LiveReport:
+        """The report or, while a newer one is being made and unless told to `wait`, the one before."""
         with self._database.read() as connection:
             state = "-".join(map(str, (*verdicts.stamp(connection), len(index))))
         with self._lock:
             if (kept := self._kept.get(run_id)) and kept.state == state:
                 return kept
             if not (coming := self._coming.get(run_id)) or coming.done():
-                coming = self._coming[run_id] = self._pool.submit(self._make, run_id, index, state)
-        return kept if kept and not wait([coming], _PATIENCE).done else coming.result()
+                coming = self._coming[run_id] = self._pool.submit(self._make, run_id, index, outdated, state)
+        if wait and coming.result().state != state:
+            return self.of(run_id, index, outdated, wait=True)
+        return kept if kept and not futures.wait([coming], _PATIENCE).done else coming.result()
 
-    def _make(self, run_id: int, index: RunIndex, state: str) -> LiveReport:
-        labels = judged_items(self._database, index)
+    def _make(self, run_id: int, index: RunIndex, outdated: Sequence[int], state: str) -> LiveReport:
+        labels = judged_items(self._database, index, outdated)
         groups = index.language_names if len(index.language_names) > 1 else [""]
         records = [
             Judged(index.word(item), groups[index.languages[item]], label, None if math.isnan(score) else score)

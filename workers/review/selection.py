@@ -1,5 +1,6 @@
 """Which of a run's items a person is looking at, in which order, and which comes next."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -44,6 +45,7 @@ class Selection:
     """The items of a run that pass a person's filters, in their order."""
 
     def __init__(self, desk: Desk, run: Run, wanted: Wanted):
+        self.outdated = desk.service.validities.outdated(run)
         self._database = desk.database
         self._run = run
         self._sort = wanted.sort
@@ -57,11 +59,20 @@ class Selection:
         if wanted.language:
             self._chosen &= index.in_language(wanted.language)
         if wanted.judged:
-            judged = self._judged(disputed=wanted.judged == "conflict")
+            judged = self._judged(tied=wanted.judged == "conflict")
             self._chosen &= ~judged & index.judgeable if wanted.judged == "no" else judged
 
     def __len__(self) -> int:
         return int(np.count_nonzero(self._chosen))
+
+    def keep_judged_by(self, reviewer: str) -> int:
+        """Leave out what the reviewer has yet to judge, and say how much of the run that is."""
+        waiting = self.index.judgeable & ~self._judged(reviewer=reviewer)
+        self._chosen &= ~waiting
+        return int(np.count_nonzero(waiting))
+
+    def places(self) -> Iterator[Place]:
+        return map(self.index.place, self.index.ordered(self._chosen, self._sort))
 
     def page(self, start: int, count: int) -> list[Listed]:
         items = self.index.ordered(self._chosen, self._sort)[start : start + count]
@@ -70,7 +81,8 @@ class Selection:
             found = browsing.rows(connection, self._run.kind, self._run.id, [job for job, _ in places])
             by_place = {(row.position, row.ordinal): row for row in found}
             rows = [by_place[place] for place in places if place in by_place]  # a retry removes some
-            given = by_subject(verdicts.standing(connection, subjects=list(map(self._subject, rows))))
+            subjects = list(map(self._subject, rows))
+            given = by_subject(verdicts.standing(connection, subjects=subjects, without=self.outdated))
         return [Listed(row, given.get(self._subject(row), [])) for row in rows]
 
     def turn(self, reviewer: str, after: Place | None, *, again: bool = False) -> Turn:
@@ -90,4 +102,6 @@ class Selection:
 
     def _judged(self, **which: Any) -> Array:
         with self._database.read() as connection:
-            return self.index.among(verdicts.subjects(connection, self._subject.kind, **which))
+            return self.index.among(
+                verdicts.subjects(connection, self._subject.kind, without=self.outdated, **which)
+            )

@@ -1,16 +1,18 @@
 """What a person needs to see beside a result: the word's senses, and its uses in the corpus."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
-from typing import Any, NamedTuple
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from db import runs
-from sensemill.answering import answerer
+from sensemill.answering import answerer, listed_in
 from sensemill.arrays import Array
+from sensemill.encoders.encoder import Encoder, Marked, marked
+from sensemill.errors import NotFoundError
 from sensemill.evidence.candidates import Inventory
 from sensemill.evidence.options import PrototypeOptions
 from sensemill.evidence.prototypes import Prototypes, for_scoring
@@ -24,14 +26,19 @@ from sensemill.linking.job import Link, LinkOptions
 from sensemill.linking.linker import Linker
 from sensemill.mfs.job import MfsOptions
 from sensemill.records import Use, Word
+from sensemill.resources.cleaning import merged_parts
+from sensemill.resources.store import Store
 from sensemill.review.verdicts import UNLISTED
 from sensemill.scoring.job import ScoreOptions
 from sensemill.scoring.scorer import Scorer
 from sensemill.text import Corpus
 from workers.backend import Backend
 from workers.queue.tasks import Task
+from workers.queue.validity import Validity
 
 _MEMBERS = 6  # synonyms shown for a sense
+_KEPT_WORDS = 100
+_FEWEST_ON_MAP = 5
 _CLASS_ORDER = {"n": 0, "v": 1, "a": 2, "r": 3}
 
 
@@ -52,17 +59,47 @@ class Line(NamedTuple):
     use: Use
     answer: str
     probability: float
+    point: tuple[float, float] | None = None  # on a map of the word's uses
 
 
 class RunSources:
-    """One language of a run, with its resources opened as they are needed. It never pays BabelNet."""
+    """One language of a run, with its resources opened as they are needed. It never pays BabelNet.
 
-    def __init__(self, backend: Backend, run_id: int, language: str):
+    It does without the resources that have been deleted. `missing` has their roles.
+    """
+
+    def __init__(self, task: Task):
+        self.task = task
+        self.missing = missing_roles(task.resources, task.backend.store)
+        present = {role: ids for role, ids in task.resources.items() if role not in self.missing}
+        self.inputs = dataclasses.replace(task, resources=present).inputs(paying=False)
+        self.lacks_lexicon = "lexicon" in self.missing
+        self.validity = Validity(self.inputs, None if self.lacks_lexicon else task.options)
+        self.concordance = lru_cache(_KEPT_WORDS)(self._concordance)
+
+    @classmethod
+    def of_run(cls, backend: Backend, run_id: int, language: str) -> Self:
         with backend.database.read() as connection:
             stored = runs.task_of(connection, run_id, language)
-        assert stored is not None
-        self.task = Task.stored(backend, language, stored)
-        self.inputs = self.task.inputs(paying=False)
+        if stored is None:
+            raise NotFoundError(f"there is no run {run_id}")
+        return cls(Task.stored(backend, language, stored))
+
+    def hidden(self, word: str) -> set[str]:
+        """The ids of the word's senses that the option `listed` leaves out."""
+        if not self._listed:
+            return set()
+        with suppress(Unpaid):
+            (own,) = self._inventory.candidates([Word(word)])
+            return set(own.lexicon.ids.take(np.setdiff1d(own.own, own.senses)))
+        return set()
+
+    def placed(self, lines: Sequence[Line]) -> list[Line]:
+        """With the two directions in which the encoder finds these uses to differ most, each from 0 to 1."""
+        if not self.inputs.encoder or len(lines) < _FEWEST_ON_MAP:
+            return list(lines)
+        points = _flattened(self.inputs.encoder, tuple(marked(line.use) for line in lines))
+        return [line._replace(point=(x, y)) for line, (x, y) in zip(lines, points, strict=True)]
 
     @cached_property
     def corpora(self) -> list[Corpus]:
@@ -75,7 +112,9 @@ class RunSources:
     def senses(self, word: str, pos: str = "", *, of_lemma: bool = False) -> list[ShownSense]:
         """In the lexicon's order: those of one lemma, or all that a use of the word may have."""
         with suppress(Unpaid):
-            return self._senses(Word(word, pos), of_lemma=of_lemma or not self._reads_uses)
+            hidden = self.hidden(word)
+            senses = self._senses(Word(word, pos), of_lemma=of_lemma or not self._reads_uses)
+            return [sense for sense in senses if sense.id not in hidden]
         return []
 
     def sense(self, id: str, word: Word | None = None) -> ShownSense | None:
@@ -90,28 +129,28 @@ class RunSources:
 
     def examples(self, word: str, prototype: int, count: int) -> list[Use]:
         """The uses that most clearly belong to a prototype."""
-        assert self.inputs.model
+        if not self.inputs.model:
+            return []
         lemma = self._inventory.lemmas([Word(word)])[0].word
         return prototype_examples(self.inputs.model, self.corpora, lemma, count=count).get(prototype, [])
 
     def every_sense(self, word: Word) -> Sequence[Any]:
         """A usual-sense run's answer as if it had been asked for all senses and their reasons."""
         with suppress(Unpaid):
-            return self._ranker([word])[0]
+            return [] if self.missing else self._ranker([word])[0]
         return []
 
     def links(self, word: str) -> list[Link]:
+        """A link may be to any of the word's senses, so a word with hidden ones has none."""
+        if not self.inputs.model or self.missing or self.hidden(word):
+            return []
         with suppress(Unpaid):
-            return (
-                Linker(self._prototypes, self._options(LinkOptions)).link([word])[0]
-                if self.inputs.model
-                else []
-            )
+            return Linker(self._prototypes, self._options(LinkOptions)).link([word])[0]
         return []
 
-    def concordance(self, word: str, count: int) -> list[Line]:
+    def _concordance(self, word: str, count: int) -> list[Line]:
         """Uses spread evenly over the corpus."""
-        if not (self._reads_uses and self.corpora):
+        if self.missing or not (self._reads_uses and self.corpora):
             return []
         with suppress(Unpaid):
             [(candidates, sample, weighed)] = self._scorer.weigh_corpus([Word(word)], count)
@@ -151,10 +190,14 @@ class RunSources:
         return bool(self.task.resource("model") or self.task.resource("encoder"))
 
     @cached_property
+    def _listed(self) -> dict[str, list[str]]:
+        return {} if self.lacks_lexicon else listed_in(self.task.options, self.inputs)
+
+    @cached_property
     def _inventory(self) -> Inventory:
         any_case = not (self.inputs.model and self.inputs.model.preparation.tokenized)
         finder = ReadingFinder(self.inputs.lexicon.at_hand, self.inputs.store)
-        return Inventory(self.inputs.lexicon, finder, self._options(ScoreOptions).listed, any_case=any_case)
+        return Inventory(self.inputs.lexicon, finder, self._listed, any_case=any_case)
 
     @cached_property
     def _ranker(self) -> AnswerBatch:
@@ -186,8 +229,22 @@ class RunSources:
             scorer = Scorer.with_model(self._prototypes)
         else:
             scorer = Scorer.without_model(inputs.lexicon, self.corpora, inputs.store)
-        scorer = scorer.listing(options.listed)
+        scorer = scorer.listing(self._listed)
         return scorer.reading(inputs.encoder, options.judged) if inputs.encoder else scorer
+
+
+def missing_roles(resources: Mapping[str, Sequence[str]], store: Store) -> list[str]:
+    return [
+        role for role, ids in resources.items() if not all(id in store or merged_parts(store, id) for id in ids)
+    ]
+
+
+@lru_cache(_KEPT_WORDS)
+def _flattened(encoder: Encoder, uses: tuple[Marked, ...]) -> list[list[float]]:
+    vectors = encoder.words(uses).vectors
+    left, sizes, _ = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)
+    points = left[:, :2] * sizes[:2]
+    return ((points - points.min(axis=0)) / np.ptp(points, axis=0).clip(1e-6)).tolist()
 
 
 def _described(lexicon: Lexicon, synsets: Array, word: str) -> list[ShownSense]:

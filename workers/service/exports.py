@@ -10,38 +10,43 @@ from db.results import StoredRows
 from db.subjects import Subjects
 from sensemill.errors import InputError
 from sensemill.files.writing import Export
-from sensemill.review.verdicts import Verdict, by_subject, consensus, prevailing
+from sensemill.review.verdicts import ACCEPTED, Verdict, by_subject, consensus, prevailing
 from sensemill.runs import Run
 from sensemill.tagging.job import TaggedWord
 
 
-def with_verdicts(database: Database, run: Run, export: Export) -> Export:
+def with_verdicts(database: Database, run: Run, export: Export, outdated: Sequence[int]) -> Export:
     """Put the verdicts in place of the identity that ends each row."""
     if run.state == "preparing":
         raise InputError(f"run {run.id} has no results yet")
     subject = Subjects(run)
     names = ["verdict", "reviewers", "judged_at"]
     if subject.kind == "finding":
-        names += ["new_gloss", "new_descriptor"]
+        names += ["new_gloss", "new_descriptor", "new_headword"]
     while any(name in export.columns for name in names):  # a table of uses may be an earlier export
         names = [f"new_{name}" for name in names]
 
     def cells(given: Sequence[Verdict]) -> list[str]:
         reviewers = "; ".join(f"{verdict.reviewer}: {verdict.answer}" for verdict in given)
         chosen = prevailing(given)
-        entry = [chosen.gloss, chosen.descriptor] if chosen else ["", ""]
+        # Every reviewer's wording is kept, though only one holds.
+        others = [own for own in given if chosen and own.answer == ACCEPTED and own.gloss != chosen.gloss]
+        reviewers += "".join(f"; {own.reviewer} wrote: {own.gloss}" for own in others if own.gloss)
+        entry = [chosen.gloss, chosen.descriptor, chosen.headword] if chosen else ["", "", ""]
         return [consensus(v.answer for v in given), reviewers, given[-1].created_at, *entry][: len(names)]
 
     def pages() -> Iterator[list[list[Any]]]:
         with database.read() as connection:
             joined = verdicts.subjects(connection, subject.kind)
         known = {joined[start : start + 16] for start in range(0, len(joined), 16)}
+        left_out = set(outdated)
         blank = [""] * len(names)
         for page in export.pages:
             subjects = list(map(subject, page))
             with database.read() as connection:
                 found = verdicts.standing(connection, subjects=list(known.intersection(subjects)))
-            added = {own: cells(given) for own, given in by_subject(found).items()}
+            holding = (verdict for verdict in found if verdict.id not in left_out)
+            added = {own: cells(given) for own, given in by_subject(holding).items()}
             pairs = zip(page, subjects, strict=True)
             yield [[*row[: -subject.width], *added.get(own, blank)] for row, own in pairs]
 

@@ -1,11 +1,13 @@
 """The `Runs` of this process's own database and store."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from db import batches, runs, status
+from db import verdicts as stored_verdicts
 from db.batches import Scope
 from db.results import Results, StoredRows
 from sensemill import progress
@@ -18,8 +20,10 @@ from sensemill.resources.resource import Resource
 from sensemill.runs import InputFile, JobReport, Request, ResourceInfo, ResultPage, Run
 from workers.backend import Backend
 from workers.queue.cleaning import clean_if_due
+from workers.queue.older_verdicts import file_by_lemma
 from workers.queue.runner import Runner
 from workers.queue.sweeper import sweep
+from workers.queue.validity import Validities
 from workers.service import intake
 from workers.service.exports import as_conllu, with_verdicts, without_unlisted
 from workers.service.submission import submit
@@ -37,6 +41,7 @@ class Service:
         self.backend = backend
         self._database = backend.database
         self._own = own
+        self.validities = Validities(backend)
 
     def reference(self, ref: str) -> str:
         return ref
@@ -47,9 +52,11 @@ class Service:
         jobs = intake.of_file(reads, file, request.encoding, lambda: named.language) if file else None
         return self.submit(request, jobs, key=key)
 
-    def submit(self, request: Request, jobs: intake.Intake | None = None, *, key: str = "") -> Run:
-        """Start a run on jobs that are read already."""
-        return self.run(submit(self.backend, request, jobs, own=self._own, key=key))
+    def submit(
+        self, request: Request, jobs: intake.Intake | None = None, *, key: str = "", earlier: int | None = None
+    ) -> Run:
+        """Start a run on jobs that are read already, perhaps those of an `earlier` run."""
+        return self.run(submit(self.backend, request, jobs, own=self._own, key=key, earlier=earlier))
 
     def run(self, run_id: int) -> Run:
         with self._database.read() as connection:
@@ -103,8 +110,12 @@ class Service:
         credits: bool = False,
         verdicts: bool = False,
         max_unlisted: float = 1,
+        places: Iterable[tuple[int, int]] | None = None,
     ) -> Iterator[bytes]:
-        """A file of the results stored so far or, with `follow`, of all as they come."""
+        """A file of the results stored so far or, with `follow`, of all as they come.
+
+        `places` chooses items and their order, each by its job and row.
+        """
         run = self.run(run_id)
         if follow:
             run.require_unbroken()
@@ -118,12 +129,24 @@ class Service:
             )
         results = self._results(run_id, jobs=False, identity=verdicts)
         pages = (page for _, page in self._pages(results, follow=follow))
-        export = Export(results.columns, pages, run.credits if credits else ())
+        export = Export(
+            results.columns,
+            pages if places is None else self._chosen(results, places),
+            run.credits if credits else (),
+        )
         if max_unlisted < 1:
             export = without_unlisted(export, max_unlisted)
         if verdicts:
-            export = with_verdicts(self._database, run, export)
+            self.file_older_verdicts()
+            export = with_verdicts(self._database, run, export, self.validities.outdated(run))
         return FORMATS[format].chunks(export)
+
+    def file_older_verdicts(self) -> None:
+        with self._database.read() as connection:
+            is_needed = bool(stored_verdicts.of_version_0_1(connection))
+        if is_needed:
+            with self._database.write() as connection:
+                file_by_lemma(connection, self.backend.store)
 
     def cancel(self, run_id: int) -> Run:
         with self._database.write() as connection:
@@ -172,6 +195,13 @@ class Service:
             if needing := runs.needing(connection, id):
                 raise InputError(f"run {needing[0]} needs {name}; wait for the run to end, or cancel it")
         self.backend.store.delete(id)
+
+    def _chosen(self, results: Results, places: Iterable[tuple[int, int]]) -> Iterator[StoredRows]:
+        remaining = iter(places)
+        while page := list(islice(remaining, _PAGE_SENTENCES)):
+            with self._database.read() as connection:
+                rows = results.at(connection, page)
+            yield rows
 
     def _step(self, runner: Runner, scope: Scope) -> bool:
         """Do a batch or, if there is none to do, look for lost ones."""

@@ -25,7 +25,15 @@ from workers.service.intake import Intake, of_paths
 log = logging.getLogger("sensemill.server")
 
 
-def submit(backend: Backend, request: Request, intake: Intake | None, *, own: bool, key: str = "") -> int:
+def submit(
+    backend: Backend,
+    request: Request,
+    intake: Intake | None,
+    *,
+    own: bool,
+    key: str = "",
+    earlier: int | None = None,
+) -> int:
     """Store a run whole or not at all, and return its id.
 
     A command works its `own` run, and waits here for downloads. A server does not: a run whose resources
@@ -50,10 +58,10 @@ def submit(backend: Backend, request: Request, intake: Intake | None, *, own: bo
         if prepared and not intake:
             preparation.add_own_jobs(spool, prepared)
         with backend.database.write() as connection:
-            if key and (earlier := runs.with_key(connection, key)):
-                if earlier.digest != digest:
-                    raise InputError(f"the idempotency key was used for run {earlier.id}, with other content")
-                return earlier.id
+            if key and (same := runs.with_key(connection, key)):
+                if same.digest != digest:
+                    raise InputError(f"the idempotency key was used for run {same.id}, with other content")
+                return same.id
             run_id = runs.create(
                 connection,
                 languages,
@@ -65,6 +73,7 @@ def submit(backend: Backend, request: Request, intake: Intake | None, *, own: bo
                 notices=[f"Read as {intake.description}"] if intake and intake.description else [],
                 idempotency_key=key or None,
                 digest=digest,
+                earlier=earlier,
             )
             preparation.store_jobs(connection, run_id, spool, own=own, held=not prepared)
             if prepared:

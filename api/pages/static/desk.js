@@ -3,7 +3,11 @@
 
 const keysSwitch = document.getElementById("keys");
 let leaving = false; // a second key press must not judge an item that nobody has seen
-addEventListener("pageshow", () => (leaving = false));
+const shownAt = performance.now();
+const READING_TIME = 350; // ms; an answer that comes sooner was meant for the item before
+
+// A page that the browser kept for its Back button may be out of date, or its reader signed out.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 function showLocalTimes(root) {
   for (const time of root.querySelectorAll("time")) {
@@ -43,7 +47,7 @@ async function sendInline(form, button) {
   if (button.dataset.busy) button.textContent = button.dataset.busy;
   let problem = "The server cannot be reached.";
   try {
-    const reply = await fetch(form.action, { method: "POST", body });
+    const reply = await fetch(form.getAttribute("action"), { method: "POST", body });
     if (reply.ok) return location.assign(reply.url);
     problem = `The server answered ${reply.status}.`;
     problem = (await reply.json()).detail;
@@ -58,7 +62,10 @@ async function sendInline(form, button) {
 
 document.addEventListener("submit", (event) => {
   const { target: form, submitter: button } = event;
-  if (form.method !== "post") return;
+  if ("slow" in form.dataset) form.querySelector("[data-busy]").textContent = button?.dataset.busy ?? "Working…";
+  // A field named method would hide the property.
+  if (form.getAttribute("method") !== "post") return;
+  if (form.getAttribute("id") === "verdict" && performance.now() - shownAt < READING_TIME) return event.preventDefault();
   if (leaving || (button?.dataset.confirm && !confirm(button.dataset.confirm))) return event.preventDefault();
   leaving = true;
   if ("inline" in form.dataset) {
@@ -81,11 +88,17 @@ for (const form of document.querySelectorAll("[data-preview]")) {
     request?.abort();
     request = new AbortController();
     const options = { method: "POST", body: new FormData(form), signal: request.signal };
-    const reply = await fetch(form.dataset.preview, options).catch(() => null);
-    if (reply?.ok) document.getElementById("preview").innerHTML = await reply.text();
+    const part = document.getElementById("preview");
+    try {
+      const reply = await fetch(form.dataset.preview, options);
+      if (reply.ok) part.innerHTML = await reply.text();
+      else part.textContent = (await reply.json()).detail;
+    } catch {
+      if (!options.signal.aborted) part.textContent = "The list cannot be shown, since the server does not answer.";
+    }
   }
   form.addEventListener("input", ({ target }) => {
-    if (!["text", "file", "kind"].includes(target.name)) return;
+    if (!["text", "file", "kind", "encoding"].includes(target.name)) return;
     if (target.name === "text") form.elements.file.value = "";
     clearTimeout(timer);
     timer = setTimeout(preview, 200);
@@ -98,7 +111,9 @@ async function poll(id) {
   if (!part.dataset.poll) return;
   await new Promise((done) => setTimeout(done, 1000 * part.dataset.seconds));
   const reply = document.hidden ? null : await fetch(part.dataset.poll).catch(() => null);
-  if (reply?.status === 205 && !leaving && !document.activeElement.matches("input, select")) {
+  if (!document.hidden) document.getElementById("offline").hidden = reply !== null && reply.status < 500;
+  // Loading again also shows that the run is gone, or that its reader has signed out.
+  if ([205, 401, 404].includes(reply?.status) && !leaving && !document.activeElement.matches("input, select")) {
     return location.reload();
   }
   if (reply?.status === 200) {

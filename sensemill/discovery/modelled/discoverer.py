@@ -50,9 +50,7 @@ class ModelDiscoverer:
         """
         plain = [Word(word.word) for word in as_words(words)]
         batches = (plain[start : start + _WORDS_AT_ONCE] for start in range(0, len(plain), _WORDS_AT_ONCE))
-        found = (rows for batch in batches for rows in self._discover(batch))
-        language = self._prototypes.lexicon.language
-        return [shown(rows, language, word.word, self.options) for word, rows in zip(plain, found, strict=True)]
+        return [rows for batch in batches for rows in self._discover(batch)]
 
     def _discover(self, words: list[Word]) -> list[list[Finding]]:
         prototypes = self._prototypes
@@ -80,7 +78,10 @@ class ModelDiscoverer:
         findings = self._headwords.findings([words[place].word for place in unknown])
         for place, finding in zip(unknown, findings, strict=True):
             found[place] = [] if rejected[place] else [finding]
-        return found
+        return [
+            shown(rows, prototypes.lexicon.language, word.word, own.lemma, self.options)
+            for rows, word, own in zip(found, words, candidates, strict=True)
+        ]
 
     def _about_senses(self, case: Case, rejected: Sequence[Rejection]) -> list[Finding]:
         """A rejected meaning stays away under any kind, since a retrained model may class it otherwise."""
