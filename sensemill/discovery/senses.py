@@ -25,9 +25,10 @@ from sensemill.evidence.groups import (
 )
 from sensemill.language.tags import NAME
 
-FAINTEST = 0.05  # a group that is less likely to be a missing sense is dropped
+FAINTEST = 0.03  # a group that is less likely to be a missing sense is dropped
 
 _FEW_USES = 3  # a group of so many counts half
+_LARGE = 0.5  # a smaller share of the uses counts for less, since it is more often only odd
 _ONE_FORM = 0.8  # of a group's uses
 _SPELLED_ALIKE = 0.75
 _LIKELY_MISREAD = 0.2  # what is left of the score of a group that may be another word's
@@ -62,7 +63,7 @@ class SenseFinder:
         kind = signs.kind("missing multiword" if phrase else "missing sense")
         places = measures.places_of(uses.sample, group.members)
         score *= min(1, places / len(group.members) * 2) * (signs.plain if kind.startswith("missing") else 1)
-        score *= len(group.members) / (len(group.members) + _FEW_USES)
+        score *= len(group.members) / (len(group.members) + _FEW_USES) * min(1, extent["share"] / _LARGE) ** 0.5
         forms = [use.text[use.start : use.end] for use in sentences]
         if kind == "missing sense" and _may_be_misread(word, suspect, forms, classes_of_tags(word.lexicon)):
             score *= _LIKELY_MISREAD

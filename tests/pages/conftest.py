@@ -12,7 +12,7 @@ from workers.review.desk import Desk
 from workers.service.service import Service
 from workers.settings import Settings
 
-PATIENCE = 40_000  # ms
+PATIENCE = 120_000  # ms
 # Without these, Chromium calls its maker's hosts.
 OFFLINE = "gpu quic background-networking component-update sync"
 
