@@ -53,12 +53,14 @@ def enlarge(url, run):
 
 def add_verdicts(database, run):
     """Reviewers who follow the machine nine times in ten."""
-    subject = Subjects(run)
+    subject, (part,) = Subjects(run), run.languages
+    (lexicon,) = part.resources["lexicon"]
+    shared = {"run": run.id, "naming": part.naming, "lexicon": lexicon, "inventory": lexicon}
     with database.write() as connection:
         rows = browsing.rows(connection, run.kind, run.id, range(VERDICTS))
         for reviewer in REVIEWERS:
             given = [
-                Verdict(subject.kind, "en", own.word, answer, reviewer, subject=subject(own), run=run.id)
+                Verdict(subject.kind, "en", own.word, answer, reviewer, subject=subject(own), **shared)
                 for own in rows
                 for answer in [own.sense if random.random() < 0.9 else "unlisted"]
             ]

@@ -43,6 +43,14 @@ SALDO_LMF = b"""<LexicalResource><Lexicon><LexicalEntry><Lemma><FormRepresentati
 SALDO_TAB = b"""rock..1\tmusik..1\tPRIM..1\trock..nn.1\trock\tnn\tnn_0u
 musik..1\tPRIM..1\trock..1\tmusik..nn.1\tmusik\tnn\tnn_3u
 """
+GLOSS_LIST = b"wai\twater to drink | who\nawa nui\ta river that flows to the sea\n"
+WIKTEXTRACT = b"""{"word": "wai", "lang_code": "mi", "pos": "noun", \
+"forms": [{"form": "waia", "tags": ["plural"]}], \
+"senses": [{"glosses": ["water"], "tags": ["rare"], "examples": [{"text": "he wai"}], \
+"synonyms": [{"word": "awa"}]}]}
+{"word": "waia", "lang_code": "mi", "pos": "noun", \
+"senses": [{"glosses": ["plural"], "form_of": [{"word": "wai"}]}]}
+"""
 OMW_TAB = b"""# Words\tmri\thttps://example.org\tCC0
 08420278-n\tmri:lemma\tpeeke
 08420278-n\tmri:def\t0\the whare moni
@@ -143,7 +151,8 @@ def readers(home):
     return {
         "words": (read_words, [*tables(), *lists]),
         "uses": (lambda path: (read_uses(path), read_labels(path), read_listed(path)), tables()),
-        "dictionary": (compiled(load_lexicon), [DICTIONARY]),
+        "dictionary": (compiled(load_lexicon), [DICTIONARY, GLOSS_LIST]),
+        "wiktextract": (compiled(load_lexicon), [WIKTEXTRACT]),
         "wn-lmf": (compiled(load_lexicon), [WN_LMF, {"w/w.xml": WN_LMF}]),
         "wordnet": (draft, [WORDNET]),
         "saldo-omw": (draft, [SALDO_LMF, SALDO_TAB, OMW_TAB]),

@@ -34,7 +34,8 @@ def test_no_class_name_is_used_twice():
 
 def test_every_imported_library_is_declared():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    declared = set(map(normal, project["dependencies"] + project["optional-dependencies"]["frames"]))
+    extras = project["optional-dependencies"]
+    declared = set(map(normal, project["dependencies"] + extras["frames"] + extras["spacy"]))
     modules = [node.module for node in NODES if isinstance(node, ast.ImportFrom)]
     modules += [alias.name for node in NODES if isinstance(node, ast.Import) for alias in node.names]
     foreign = {module.partition(".")[0] for module in modules} - {*PACKAGES, *sys.stdlib_module_names}

@@ -23,7 +23,7 @@ from sensemill.tagging.job import TaggedWord
 from sensemill.text.documents import sentences_of
 from workers.review.portrait import looked_up, runs_with
 from workers.review.sources import RunSources
-from workers.service.answers import Opened
+from workers.service.answers import KeptOpen
 
 router = page_router()
 
@@ -126,5 +126,5 @@ def _remembering(response: Response, chosen: Chosen) -> Response:
 
 
 @lru_cache(8)
-def _sources(opened: Opened) -> RunSources:
+def _sources(opened: KeptOpen) -> RunSources:
     return RunSources(opened.task)

@@ -17,7 +17,7 @@ PRINCETON = "omw-en:2.0"
 _ON_ITS_OFFSETS = (PRINCETON, "omw-en:1.4")
 
 
-class Target(NamedTuple):
+class Hypernym(NamedTuple):
     """A synset by its `id` in the extended wordnet or, if that lacks it or is not at hand, by its `ili`."""
 
     pos: str
@@ -25,7 +25,7 @@ class Target(NamedTuple):
     ili: str = ""
 
 
-def targets_in(extends: str, descriptors: Iterable[str], judged: Lexicon, store: Store) -> dict[str, Target]:
+def targets_in(extends: str, descriptors: Iterable[str], judged: Lexicon, store: Store) -> dict[str, Hypernym]:
     """For the descriptors, ids of the lexicon `judged`, that mean something in other wordnets.
 
     Two wordnets may use one offset for different synsets, so only the interlingual id joins them.
@@ -33,13 +33,13 @@ def targets_in(extends: str, descriptors: Iterable[str], judged: Lexicon, store:
     synsets = {id: int(judged.id_index.find([id])[0]) for id in descriptors}
     offsets = {id: judged.wordnet_ids[synset] for id, synset in synsets.items() if synset >= 0}
     is_same = extends == judged.meta.get("specifier")
-    targets = {id: Target(id[-1], id) for id, offset in offsets.items() if is_same and id != offset}
+    targets = {id: Hypernym(id[-1], id) for id, offset in offsets.items() if is_same and id != offset}
     if not (others := {id: offset for id, offset in offsets.items() if offset and id not in targets}):
         return targets
     ilis = {offset: ili for ili, offset in interlingual_ids(load_lexicon("wordnet", store=store)).items()}
     ids = {} if is_same else _ids_by_offset(extends, others.values(), store)
     return targets | {
-        id: Target(offset[-1], ids.get(offset, ""), ilis[offset]) for id, offset in others.items()
+        id: Hypernym(offset[-1], ids.get(offset, ""), ilis[offset]) for id, offset in others.items()
     }
 
 

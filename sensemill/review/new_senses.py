@@ -14,7 +14,7 @@ from sensemill.errors import InputError
 from sensemill.lexicons import Lexicon
 from sensemill.lexicons.lexicon import is_own
 from sensemill.records import Word
-from sensemill.review.hypernyms import PRINCETON, Target
+from sensemill.review.hypernyms import PRINCETON, Hypernym
 from sensemill.review.verdicts import Verdict, one_line
 
 LMF_HEADER = (
@@ -44,7 +44,7 @@ def wn_lmf(
     about: Mapping[str, Any],
     credits: Sequence[str],
     extends: str = "",
-    targets: Mapping[str, Target] = {},
+    targets: Mapping[str, Hypernym] = {},
 ) -> bytes:
     """An extension of the wordnet `extends`, or else a wordnet. `targets` has the possible hypernyms.
 

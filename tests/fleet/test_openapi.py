@@ -30,8 +30,11 @@ def test_an_option_that_cannot_be_stored_is_refused(material, postgres, value):
 
 def test_no_request_gets_a_server_error(material, postgres, tmp_path):
     home = shutil.copytree(material.home, tmp_path / "home", ignore=shutil.ignore_patterns("sensemill.db*"))
-    # A file in place of the folder keeps a catalogue name from starting a download.
+    # A file in place of the folder keeps a catalogue name from starting a download. That gives a 507.
     (home / "downloads").touch()
+    (tmp_path / "schemathesis.toml").write_text(
+        '[checks.not_a_server_error]\nexpected-statuses = ["2xx", "3xx", "4xx", "507"]\n'
+    )
     server = Server(home=home, database_url=postgres.new_database())
     try:
         for _ in range(3):

@@ -134,7 +134,8 @@ def test_the_public_functions_work_on_a_users_dictionary(model, tmp_path):
     for method in ("best", "paper"):
         money, river = sensemill.score(pairs, model=model.resource.id, lexicon=path, method=method)
         assert money.unlisted < river.unlisted
-    [found] = sensemill.discover("bank", model=model, lexicon=path)
+    # The made-up words mean something to the model alone.
+    [found] = sensemill.discover("bank", model=model, lexicon=path, encoder="none")
     assert (found.kind, world.topic_of(found)) == ("missing sense", RIVER)
 
 

@@ -25,4 +25,6 @@ def test_the_command_works_here_and_through_a_server(server, settings, tmp_path)
     assert "reviewer 2\tbank.money" in there("verdicts", "conflicts")
     assert "<Definition>a shore</Definition>" in there("verdicts", "senses")
     sample = there("verdicts", "sample", "bank", "rock", "--size=3", *resources)
-    assert sorted(row["word"] for row in records(server.client.export(int(sample)))) == ["bank"] * 3 + ["rock"] * 3
+    assert (
+        sorted(row["word"] for row in records(server.client.export(int(sample)))) == ["bank"] * 3 + ["rock"] * 3
+    )

@@ -81,7 +81,7 @@ def test_an_import_shows_what_it_would_do_and_can_be_undone(page, server):
     run = finished(server.client, request("score"), table(f"{first}\n").replace("senses", "note"))
     server.client.desk.judge(run, 0, "rock.music")
     upload(b"".join(server.client.export(run)).decode())
-    expect(page.get_by_role("alert")).to_contain_text("column `sense` is the machine's")
+    expect(page.locator("#labels").get_by_role("alert")).to_contain_text("column `sense` is the machine's")
     labels = [(first, "stone"), (second, "stone"), (third, "stone"), (third, "music"), (fourth, "stoen")]
     upload(table(*(f"{use}rock.{sense}\n" for use, sense in labels), f"{fifth}bank.money\n"))
     expect(page.locator("#planned b")).to_have_text(["1", "1", "4", "0"])

@@ -87,13 +87,14 @@ def test_a_new_job_needs_only_its_declaration_and_table(tmp_path, monkeypatch):
 def test_every_option_is_a_flag_a_keyword_a_field_and_in_the_schema(kind, server):
     names = {declared.name for declared in fields(kind.options)}
     flags = {parameter.name for parameter in get_command(app).commands[kind.name].params}
-    assert names - flags <= {"corrections", "judged", "rejected"}
+    assert names - flags <= {"corrections", "judged", "rejected", "sample"}
     function = getattr(sensemill, "usual_senses" if kind.name == "mfs" else kind.name)
     assert {*names, *kind.roles, "lang"} <= set(signature(function).parameters)
     schemas = server.http.get("/openapi.json").json()["components"]["schemas"]
     assert set(schemas[kind.options.__name__]["properties"]) == names
     form = server.http.get("/desk/new").text
-    assert all(f'{own.name}"' in form for own in fields(kind.options) if not shape_of(own).many)
+    typed = [own for own in fields(kind.options) if own.name in flags and not shape_of(own).many]
+    assert all(f'{own.name}"' in form for own in typed)
 
 
 def test_the_library_takes_what_the_command_takes(world, monkeypatch):

@@ -32,7 +32,7 @@ class _Read(NamedTuple):
     problem: str
 
 
-class Plan(NamedTuple):
+class PlannedImport(NamedTuple):
     """The `verdicts` that are new or different, and all the `labels` that are not rejected."""
 
     outcome: Imported
@@ -40,7 +40,9 @@ class Plan(NamedTuple):
     labels: list[Label]
 
 
-def plan(backend: Backend, labels: Sequence[tuple[Line, Label]], request: Request, reviewer: str) -> Plan:
+def plan(
+    backend: Backend, labels: Sequence[tuple[Line, Label]], request: Request, reviewer: str
+) -> PlannedImport:
     """The labels' senses must be those of the request's lexicon."""
     named = Named.in_request(request, backend.store)
     by_place: dict[int, _Read] = {}
@@ -65,7 +67,7 @@ def plan(backend: Backend, labels: Sequence[tuple[Line, Label]], request: Reques
     replaced = len(changes) - rejected
     counts = (len(new) - replaced, replaced, rejected, len(read) - rejected - len(new))
     outcome = Imported(len(read), None, *counts, batch if new else "", changes[:_LISTED_CHANGES])
-    return Plan(outcome, new, [own.label for own in sound.values()])
+    return PlannedImport(outcome, new, [own.label for own in sound.values()])
 
 
 def _read(

@@ -38,7 +38,7 @@ class _Setup(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Opened:
+class KeptOpen:
     task: Task
     answer: Callable[[Sequence[Any]], Sequence[Any]]
 
@@ -64,7 +64,7 @@ class Answers:
         opened = self.opened(replace(request, kind=TAG.name), may_fetch=may_fetch)
         return [row for rows in opened.answer(sentences) for row in rows]
 
-    def opened(self, request: Request, *, may_fetch: bool = True) -> Opened:
+    def opened(self, request: Request, *, may_fetch: bool = True) -> KeptOpen:
         """Unless it `may_fetch`, it uses only what is stored here, and never BabelNet."""
         store = self._backend.store
         refs = tuple((role, tuple(store.named(ref) or ref for ref in getattr(request, role))) for role in ROLES)
@@ -80,7 +80,7 @@ class Answers:
                 "this needs a download or a request to BabelNet, which your token may not start"
             ) from None
 
-    def _open(self, setup: _Setup, may_fetch: bool, stamp: object, age: float) -> Opened:
+    def _open(self, setup: _Setup, may_fetch: bool, stamp: object, age: float) -> KeptOpen:
         backend = self._backend
         kind = kind_named(setup.kind)
         roles: dict[str, Any] = dict(setup.refs)
@@ -101,4 +101,4 @@ class Answers:
             with lock:
                 return answer(items)
 
-        return Opened(task, in_turn)
+        return KeptOpen(task, in_turn)
