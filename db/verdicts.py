@@ -5,7 +5,22 @@ from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, and_, bindparam, delete, func, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Integer,
+    Select,
+    and_,
+    bindparam,
+    cast,
+    delete,
+    func,
+    insert,
+    literal_column,
+    select,
+    union_all,
+    update,
+)
 
 from db.database import lock_text
 from db.status import iso
@@ -177,17 +192,28 @@ def agreement(connection: Connection) -> list[Agreement]:
         )
         .join(other, and_(one.c.subject == other.c.subject, one.c.reviewer < other.c.reviewer))
         .where(one.c.standing, other.c.standing, one.c.answer != UNCLEAR, other.c.answer != UNCLEAR)
-        .subquery()
+        .cte()
     )
-    tables: dict[tuple[str, str, str], Counter[tuple[str, str]]] = defaultdict(Counter)
-    alike = Counter[tuple[str, str, str]]()
-    for kind, a, b, first, second, number in connection.execute(select(pairs, func.count()).group_by(*pairs.c)):
-        tables[kind, a, b][first, second] += number
-        alike[kind, a, b] += number * (first == second)
-    return [
-        Agreement(*pair, table.total(), alike[pair] / table.total(), kappa(table))
-        for pair, table in sorted(tables.items())
-    ]
+    keys = ("kind", "reviewer", "other")
+    same = cast(pairs.c.first == pairs.c.second, Integer).label("same")
+    yes = literal_column("1", Integer)
+    no = literal_column("0", Integer)
+    sides = union_all(
+        select(*pairs.c[keys], pairs.c.first.label("answer"), yes.label("firsts"), no.label("seconds"), same),
+        select(*pairs.c[keys], pairs.c.second, no, yes, no),
+    ).subquery()
+    sums = (func.sum(sides.c[name]).label(name) for name in ("firsts", "seconds", "same"))
+    by_answer = select(*sides.c[keys], *sums).group_by(*sides.c[keys], sides.c.answer).subquery()
+    totals = map(func.sum, (by_answer.c.firsts, by_answer.c.same, by_answer.c.firsts * by_answer.c.seconds))
+    found = []
+    for row in connection.execute(select(*by_answer.c[keys], *totals).group_by(*by_answer.c[keys])):
+        subjects, alike, matches = map(int, row[3:])
+        found.append(
+            Agreement(
+                row.kind, row.reviewer, row.other, subjects, alike / subjects, kappa(subjects, alike, matches)
+            )
+        )
+    return sorted(found)
 
 
 def _where(

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from sensemill.errors import InputError
@@ -147,16 +147,13 @@ def accepted_senses(findings: Iterable[Verdict]) -> list[Verdict]:
     return sorted(distinct.values(), key=lambda each: (each.entry[0], each.id or 0))
 
 
-def kappa(counts: Mapping[tuple[str, str], int]) -> float | None:
-    """Cohen's kappa from how often each pair of answers was given. None if neither person varied."""
-    total = sum(counts.values())
-    first, second = Counter[str](), Counter[str]()
-    for (one, other), count in counts.items():
-        first[one] += count
-        second[other] += count
-    observed = sum(n for (one, other), n in counts.items() if one == other) / total
-    expected = sum(count * second[answer] for answer, count in first.items()) / total**2
-    return (observed - expected) / (1 - expected) if expected < 1 else None
+def kappa(subjects: int, same: int, matches: int) -> float | None:
+    """Cohen's kappa. None if neither person varied.
+
+    `matches` is the sum, over answers, of how often one person gave it times how often the other did.
+    """
+    expected = matches / subjects**2
+    return (same / subjects - expected) / (1 - expected) if expected < 1 else None
 
 
 def one_line(text: str, what: str, longest: int) -> str:
