@@ -79,6 +79,7 @@ def test_a_corpus_leads_to_its_usual_senses_and_to_a_comparison_with_a_chart(pag
     expect(page.locator(".chart .paired", has_text="commoner in the corpus").locator(".gauge")).to_have_text(
         ["50%", "0%"]
     )
+    expect(page.locator(".chart .quotes mark").first).to_have_css("display", "inline")
 
 
 @contextmanager
