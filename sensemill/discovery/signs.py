@@ -107,7 +107,12 @@ class SignReader:
         within = [place for place in places if not place.initial] or places
         capitals = [place.form != place.form.lower() for place in within]
         beside = Counter(pair for place in places for pair in place.beside if pair[1] not in self._stop)
-        debris = [place.glued or place.form.lower() in listed - {word} for place in places]
+        others = listed - {word.lower()}
+        needs_capital = not self._capitals_tell and word[:1].isupper()  # wagte is no form of Wagen
+        debris = [
+            place.glued or place.form.lower() in others or (needs_capital and place.form.islower())
+            for place in places
+        ]
         foreign = [not self._foreign_words.isdisjoint([word, *place.before, *place.after]) for place in places]
         return Signs(
             name=fmean(capitals) if self._capitals_tell else 0,

@@ -73,7 +73,13 @@ def test_every_real_sample_is_read(data):
         assert len(drafts["fi-en"].synsets) == sum(len(json.loads(line)["senses"]) for line in file)
 
 
-@pytest.mark.parametrize("top", ["", "word\tglosses\n", "My glossary\n\n"])
+def test_a_gloss_list_that_a_spreadsheet_saved(write):
+    lexicon = load_lexicon(write('"crane"\t"a ""wading"" bird | a lifting machine"\t\nrock\ta stone\t\n'))
+    assert senses_of(lexicon, "crane") == ["crane.1", "crane.2"]
+    assert lexicon.glosses[0] == 'a "wading" bird'
+
+
+@pytest.mark.parametrize("top", ["", "word\tglosses\n", "My glossary\n\n", "My glossary\t\n"])
 def test_a_list_of_words_with_their_glosses(write, top, tmp_path):
     path = write(f'{top}crane\t"a" wading bird | a lifting machine\nrock\ta stone\ncrane\tto stretch\n')
     lexicon = load_lexicon(path)

@@ -136,3 +136,11 @@ def test_signs_are_read_from_real_sentences(word, marked, sign):
     assert [name for name in ("name", "foreign", "debris", "listed") if getattr(signs, name) > 0.5] == [
         sign
     ] * bool(sign)
+
+
+@pytest.mark.parametrize(("form", "debris"), [("Wagen", 0), ("Wagens", 0), ("wagte", 1)])
+def test_a_german_noun_has_its_capital(form, debris):
+    draft = Draft("de")
+    draft.sense("Wagen", "", "Wagen.1")
+    use = Use("Wagen", f"Und der {form} sich nicht weiter", start=8, end=8 + len(form))
+    assert SignReader(in_memory(draft)).of_uses("Wagen", [use]).debris == debris
