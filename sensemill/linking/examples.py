@@ -16,9 +16,9 @@ _SAMPLED = 2000  # enough to show a prototype with one per cent of the uses
 
 
 def prototype_examples(
-    model: Model, corpora: Sequence[Corpus], word: str, *, count: int = 5
+    model: Model, corpora: Sequence[Corpus], word: str, *, count: int = 5, only: int | None = None
 ) -> dict[int, list[Use]]:
-    """For each of a word's prototypes, by its number from 1, the uses that most clearly belong to it."""
+    """For each of a word's prototypes, or `only` one, by its number from 1: its clearest uses."""
     id = int(model.find([word])[0])
     if id < 0:
         return {}
@@ -28,6 +28,8 @@ def prototype_examples(
     )
     examples = {}
     for slot in np.flatnonzero(model.rows[id] >= 0).tolist():
+        if only not in (None, slot + 1):
+            continue
         own = np.flatnonzero(posteriors.argmax(axis=1) == slot)
         examples[slot + 1] = sample.examples(own[np.argsort(-posteriors[own, slot], kind="stable")], count)
     return examples
@@ -35,7 +37,7 @@ def prototype_examples(
 
 def correction(model: Model, corpora: Sequence[Corpus], word: str, prototype: int, sense: str) -> Correction:
     """The verdict that a prototype belongs to `sense`, or to none if that is empty, for `corrections`."""
-    examples = prototype_examples(model, corpora, word, count=10)
+    examples = prototype_examples(model, corpora, word, count=10, only=prototype)
     if prototype not in examples:
         raise InputError(f"the model has no prototype {prototype} of {word[:80]!r}")
     return Correction(

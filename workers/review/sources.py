@@ -132,7 +132,8 @@ class RunSources:
         if not self.inputs.model:
             return []
         lemma = self._inventory.lemmas([Word(word)])[0].word
-        return prototype_examples(self.inputs.model, self.corpora, lemma, count=count).get(prototype, [])
+        found = prototype_examples(self.inputs.model, self.corpora, lemma, count=count, only=prototype)
+        return found.get(prototype, [])
 
     def every_sense(self, word: Word) -> Sequence[Any]:
         """A usual-sense run's answer as if it had been asked for all senses and their reasons."""
